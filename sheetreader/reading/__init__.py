@@ -1,0 +1,1 @@
+"""From pictures of cells to readings with probabilities."""

@@ -1,0 +1,43 @@
+"""The form in which the networks see a cell. Training and reading share it."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+HEIGHT = 48
+MARGIN_Y = 5  # pixels kept above and below the cell, for strokes that cross its rules
+MARGIN_X = 8
+CELL_HEIGHT = HEIGHT - 2 * MARGIN_Y
+MIN_WIDTH, MAX_WIDTH = 48, 480
+FAINTEST_INK = 0.14  # share of the paper's brightness; anything paler is not amplified to full ink
+
+# Index 0 is the CTC blank. "#" is a crossed-out number, "?" is writing that is no number.
+NUMBER_ALPHABET = "_0123456789+, =-/#?"
+WORD_ALPHABET = "_abcdefghijklmnopqrstuvwxyząćęłńóśźż♥♦♣♠ ?"
+
+_PAPER_KERNEL = np.ones((11, 11), np.uint8)
+
+
+def width_for(aspect: float) -> int:
+    """The strip width for a cell `aspect` times as wide as high."""
+    return int(np.clip(8 * round((CELL_HEIGHT * aspect + 2 * MARGIN_X) / 8), MIN_WIDTH, MAX_WIDTH))
+
+
+def darkness(strip: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """How much darker each pixel is than the paper around it, 0 to 1; shade and shadow drop out."""
+    paper = cv2.morphologyEx(cv2.blur(strip, (2, 2)), cv2.MORPH_CLOSE, _PAPER_KERNEL)
+    level = cv2.blur(paper, (5, 5)).astype(np.float32) + 1
+    dark = (level - strip) / level
+    return np.asarray(dark - np.median(dark[::2, ::2]), np.float32)
+
+
+def ink_strength(dark: NDArray[np.float32]) -> float:
+    """The darkness of the darkest strokes inside the cell's rules."""
+    inner = dark[MARGIN_Y + 4 : -MARGIN_Y - 4, MARGIN_X + 4 : -MARGIN_X - 4].ravel()
+    return float(np.partition(inner, -12)[-12])
+
+
+def network_input(strip: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """A grey strip (HEIGHT, width) as ink of about 1 on paper of about 0."""
+    dark = darkness(strip)
+    return np.clip(dark / max(ink_strength(dark), FAINTEST_INK), -0.3, 1.5)

@@ -1,0 +1,1 @@
+"""Generators and training code for the models. Not part of the installed package."""

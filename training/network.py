@@ -1,0 +1,58 @@
+"""The recogniser: convolutions, then attention over the height that picks out up to two lines, then CTC."""
+
+import torch
+from torch import Tensor, nn
+
+from sheetreader.reading.strip import HEIGHT
+
+ROWS, STRIDE = HEIGHT // 8, 4  # of the feature map
+
+
+def _conv(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False), nn.BatchNorm2d(outputs), nn.ReLU(True)
+    )
+
+
+def _along(channels: int, dilation: int) -> nn.Sequential:
+    conv = nn.Conv2d(channels, channels, (1, 3), padding=(0, dilation), dilation=(1, dilation), bias=False)
+    return nn.Sequential(conv, nn.BatchNorm2d(channels), nn.ReLU(True))
+
+
+class Recogniser(nn.Module):
+    def __init__(self, classes: int, lines: int, wide: int = 96) -> None:
+        super().__init__()
+        self.classes, self.lines = classes, lines
+        middle = wide * 2 // 3
+        self.stem = nn.Sequential(
+            _conv(1, 24, 6, 2), _conv(24, middle, 4, 2), _conv(middle, middle), nn.MaxPool2d((2, 1)), _conv(middle, wide)
+        )
+        self.blocks = nn.ModuleList([_conv(wide, wide), _conv(wide, wide)])
+        self.row = nn.Parameter(torch.zeros(1, wide, ROWS, 1))
+        self.whole_row = nn.Conv2d(wide, wide, (3, 1), padding=(1, 0))
+        self.attention = nn.Sequential(_conv(wide, 32, 1), nn.Conv2d(32, lines, 3, padding=1))
+        self.widen = _conv(wide, 128, 1)
+        self.context = nn.ModuleList([_along(128, dilation) for dilation in (1, 2, 4)])
+        self.frames = nn.Conv2d(128, 2 * classes, 1)  # two frames a column, so that "11" has room for its blank
+        self.centres = nn.Conv2d(wide, classes, 1)
+        self.upright = nn.Linear(wide, 1)
+
+    def forward(self, strips: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """From (N, 1, HEIGHT, W): logits (N, lines, W / 2, classes) and of being upright (N,).
+
+        The class map and the attention logits that follow only serve training: the generator knows where each
+        character stands, and saying so saves most of CTC's slow start.
+        """
+        features = self.stem(strips)
+        for block in self.blocks:
+            features = features + block(features)
+        placed = features + self.row + self.whole_row(features.amax(3, keepdim=True))
+        attention = self.attention(placed)
+        attention = torch.cat([attention, torch.zeros_like(attention[:, :, :1])], 2)  # the last row: no line here
+        weights = attention.softmax(2)[:, :, :ROWS]
+        lines = (weights.permute(0, 3, 1, 2) @ features.permute(0, 3, 2, 1)).permute(0, 3, 2, 1)
+        lines = self.widen(lines)
+        for block in self.context:
+            lines = lines + block(lines)
+        logits = self.frames(lines).permute(0, 2, 3, 1).reshape(strips.shape[0], self.lines, -1, self.classes)
+        return logits, self.upright(features.amax((2, 3)))[:, 0], self.centres(features), attention
