@@ -40,7 +40,7 @@ def ink(points: Points, shape: tuple[int, int], radius: float, rng: Rng, pencil:
     inside = (x >= 0) & (x < shape[1]) & (y >= 0) & (y < shape[0])
     canvas = np.ones(shape, np.uint8)
     canvas[y[inside], x[inside]] = 0
-    pressure = noise(rng, shape, 7) * np.float32(rng.uniform(0.03, 0.26))
+    pressure = noise(rng, shape, 7) * np.float32(rng.triangular(0.02, 0.06, 0.28))
     cover = np.clip(radius * (1 + pressure) + 0.5 - cv2.distanceTransform(canvas, cv2.DIST_L2, 3), 0, 1)
     grain = noise(rng, shape, 0.7) * np.float32(rng.uniform(0.05, 0.3) if pencil else 0.03)
     return np.asarray(cover * np.clip(0.85 + pressure + grain, 0.15, 1.15), np.float32)
@@ -109,14 +109,16 @@ def photograph(scene: Plane, rng: Rng, text_height: float, contrast: float) -> N
         across = np.arange(width)[None] - rng.uniform(0, width) + rng.normal() * np.arange(height)[:, None]
         light = light * (1 - rng.uniform(0.2, 0.55) * (0.5 + 0.5 * np.tanh(across / rng.choice([-25, -6, 6, 25]))))
     image = (scene * light * rng.uniform(80, 245)).astype(np.float32)
-    harshness = rng.random() ** 3
+    harshness = rng.random() ** 4
     if rng.random() < 0.1:  # a shaken hand
         kernel = np.zeros((9, 9), np.float32)
         dx, dy = np.clip(rng.normal(0, text_height / 18, 2), -4, 4).astype(int).tolist()
         cv2.line(kernel, (4 - dx, 4 - dy), (4 + dx, 4 + dy), 1)
         image = cv2.filter2D(image, -1, kernel / kernel.sum())
     image = cv2.GaussianBlur(image, (0, 0), 0.4 + harshness * text_height * 0.05 * rng.random())
-    scale = float(np.clip(rng.uniform(10 + 21 * (1 - harshness) ** 2, 14 + 25 * (1 - harshness)) / text_height, 0.2, 0.8))
+    scale = float(
+        np.clip(rng.uniform(10 + 21 * (1 - harshness) ** 2, 14 + 25 * (1 - harshness)) / text_height, 0.2, 0.8)
+    )
     image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     if rng.random() < 0.25:  # the phone's sharpening
         image = image + rng.uniform(0.3, 1.2) * (image - cv2.GaussianBlur(image, (0, 0), 1.2))

@@ -55,17 +55,17 @@ def place(hand: Hand, text: str, width: float, rng: Rng, may_break: bool = True)
     rows = _broken(text, rng) if may_break and len(text) * rng.uniform(0.2, 0.42) * TALL > width else [text]
     lines: list[Line] = [hand.write(row) for row in rows]
     two = len(lines) == 2
-    size = TALL * (rng.uniform(0.28, 0.44) if two else rng.triangular(0.28, 0.62, 0.98))
+    size = TALL * (rng.uniform(0.3, 0.45) if two else rng.triangular(0.28, 0.6, 1.08))
     longest = max(max(line.width for line in lines), 0.1)
     room = width * (rng.uniform(0.85, 0.98) if rng.random() < 0.9 else 1 + rng.uniform(0, 0.25) * TALL / width)
     squeeze = min(1.0, max(room / (longest * size), rng.uniform(0.55, 0.95)))
     size = min(size, room / (longest * squeeze))
     slack = width - longest * size * squeeze
     left = slack / 2 if slack < 0 else slack * (rng.beta(1.5, 2) if rng.random() < 0.7 else 0.2 * rng.random())
-    pitch = min(size * rng.uniform(1.08, 1.5), TALL * 0.5)
+    pitch = min(size * rng.uniform(1.12, 1.5), TALL * 0.5)
     block = size + two * pitch
-    stray = 0.035 if two or rng.random() < 0.8 else 0.13
-    top = (TALL - block) * rng.beta(3, 2.6) + float(np.clip(rng.normal(0, stray), -0.2, 0.2)) * TALL
+    stray = 0.035 if two or rng.random() < 0.8 else 0.15
+    top = (TALL - block) * rng.beta(3, 2.6) + float(np.clip(rng.normal(0, stray), -0.25, 0.25)) * TALL
     slope = rng.normal(0, 0.07) * size / max(longest * size * squeeze / 2, size * 1.5)
     writing = Writing(np.zeros((0, 2), np.float32), [], size)
     for index, line in enumerate(lines):
@@ -113,17 +113,19 @@ def _scene(hand: Hand, writing: Writing, printed: Plane, rng: Rng, absent: float
     width, origin = shape[1] - 2 * LEFT, np.array([LEFT, TOP])
     pencil = rng.random() < 0.65
     contrast = rng.uniform(0.25 if writing.size > TALL / 2 else 0.35, 0.8) if pencil else rng.uniform(0.5, 0.95)
-    radius = float(np.clip(writing.size * np.exp(rng.normal(-3.35, 0.35)), 0.95, max(writing.size * 0.075, 1)))
+    radius = float(np.clip(writing.size * np.exp(rng.normal(-3.35, 0.35)), 0.95, max(writing.size * 0.085, 1)))
     radius = 0.9 if hand.scanned else radius
     strokes = [writing.points, *_neighbours(hand, width, writing.size, rng), *_strays(width, rng)]
     if rng.random() < 0.04:  # traced over twice
         strokes.append(writing.points + rng.normal(0, 0.04 * writing.size, 2))
     cover = camera.ink(np.concatenate(strokes) + origin, shape, radius, rng, pencil) * contrast
-    if rng.random() < 0.13:  # an erased number, or one that shows through from the back
+    if rng.random() < 0.1:  # an erased number, or one that shows through from the back
         ghost = place(hand, str(rng.integers(100)), width, rng).points
         if len(writing.points) and rng.random() < 0.6:
             ghost = ghost - ghost.min(0) + writing.points.min(0) + rng.normal(0, 5, 2)
-        smear = cv2.GaussianBlur(camera.ink(ghost + origin, shape, radius * 1.3, rng, True), (0, 0), rng.uniform(0.6, 2.5))
+        smear = cv2.GaussianBlur(
+            camera.ink(ghost + origin, shape, radius * 1.3, rng, True), (0, 0), rng.uniform(0.6, 2.5)
+        )
         strength = contrast * rng.uniform(0.1, 0.36) if len(writing.points) else rng.uniform(0.03, 0.1)
         cover = np.maximum(cover, smear * strength)
     paper = camera.ruled_paper(shape, rng, absent) * (1 - printed * rng.uniform(0.55, 0.95))
@@ -141,14 +143,14 @@ def _printed_cell(canvas: Plane, width: float, rng: Rng) -> list[Mark]:
 
 def number_sample(bank: Bank, strip_width: int, rng: Rng, turned: float = 0.0) -> Sample:
     """A cell of numbers. With probability `turned` it lies on its side or head."""
-    turns = int(rng.integers(1, 4)) if rng.random() < turned else 0
+    turns = int(rng.choice([1, 2, 2, 3])) if rng.random() < turned else 0
     hand, width = Hand(bank, rng), ZOOM * strip_width - 2 * LEFT
     printed = np.zeros((ZOOM * HEIGHT, ZOOM * strip_width), np.float32)
     kind = rng.random()
     if kind < (0.3 if turns else 0.03):
         writing = place(hand, "", width, rng)
         writing.lines = [_printed_cell(printed, width, rng)]
-    elif kind < 0.045 and width > 1.5 * TALL:
+    elif kind < 0.05 and width > 1.5 * TALL:
         writing = place(hand, texts.word(rng), width, rng, may_break=False)
         writing.lines = [[("?", *writing.lines[0][len(writing.lines[0]) // 2][1:])]]
     else:
@@ -175,8 +177,8 @@ def word_sample(bank: Bank, strip_width: int, rng: Rng) -> Sample:
         if rng.random() < 0.5:
             printed[y + label.shape[0] + rng.integers(5) :][:2, LEFT + indent : -int(rng.integers(10, 60))] = 0.8
     text = (texts.word(rng) if rng.random() < 0.95 else "") if is_name else texts.note_cell(rng)
-    writing = place(hand, text, width - indent, rng, may_break=False)
+    writing = place(hand, text, width - indent, rng, may_break=len(text) > 5 and rng.random() < 0.6)
     writing.points[:, 0] += indent
     scene, contrast = _scene(hand, writing, printed, rng, absent=0.4 if is_name else 0.05)
-    marks = [("?" if char.isdigit() else char.lower(), x + indent, y) for char, x, y in writing.lines[0]]
-    return Sample(camera.photograph(scene, rng, writing.size * 0.8, contrast), [marks])
+    lines = [[("?" if c.isdigit() else c.lower(), x + indent, y) for c, x, y in line] for line in writing.lines]
+    return Sample(camera.photograph(scene, rng, writing.size * 0.8, contrast), lines)

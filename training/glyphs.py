@@ -33,7 +33,12 @@ class Glyph:
     spine: Points  # the pen's path
     width: float
     height: float
-    body: Points | None = None  # a scan's every inked pixel
+    body: Points | None = None  # a scan's every second inked pixel
+
+    @property
+    def blotted(self) -> bool:
+        """So thick that its loops are filled and its spine is another digit's."""
+        return self.body is not None and 2 * len(self.body) > 11 * len(self.spine)
 
 
 Writer = dict[str, list[Glyph]]
@@ -144,7 +149,7 @@ def split_writers(
         (
             weight,
             [
-                writer
+                {label: [g for g in glyphs if not g.blotted] or glyphs for label, glyphs in writer.items()}
                 for name, writer in load_source(folder, source, cache).items()
                 if (zlib.crc32(name.encode()) % HELD_OUT_ONE_IN == 0) == held_out
             ],

@@ -35,10 +35,10 @@ class Hand:
     def __init__(self, bank: Bank, rng: np.random.Generator, neat: bool = False) -> None:
         self.bank, self.rng = bank, rng
         self.writer = bank.writer(rng)
-        self.mess = 0.4 if neat else rng.uniform(0.4, 1.5)
+        self.mess = 0.4 if neat else rng.triangular(0.3, 0.6, 1.5)
         self.slant = 0.08 if neat else float(np.clip(rng.normal(0.05, 0.14), -0.25, 0.42))
         self.stretch = 1.0 if neat else float(np.exp(rng.normal(-0.04, 0.15)))
-        self.gap = 0.16 if neat else rng.uniform(-0.05, 0.28)
+        self.gap = 0.16 if neat else rng.triangular(-0.07, 0.12, 0.32)
         self.space = max(self.gap, 0.05) * 1.5 + rng.uniform(0.28, 0.7)
         self.sign = rng.uniform(0.45, 0.85)
         self.x_height = rng.uniform(0.52, 0.78)
@@ -95,7 +95,7 @@ class Hand:
             extra = stroke((middle, top - 0.2), (middle + 0.04, top - 0.22))
         elif accent == [_OGONEK]:
             extra = stroke((2 * middle, 0.95), (2 * middle - 0.15, 1.2), (2 * middle + 0.05, 1.28))
-        elif char == "Z" and rng.random() < 0.15:
+        elif char == "Z" and rng.random() < 0.2:
             extra = stroke((middle - 0.25, 0.52), (middle + 0.25, 0.48))
         if extra is not None:
             points = np.concatenate([points, extra])

@@ -23,9 +23,13 @@ class Recogniser(nn.Module):
     def __init__(self, classes: int, lines: int, wide: int = 96) -> None:
         super().__init__()
         self.classes, self.lines = classes, lines
-        middle = wide * 2 // 3
+        middle = wide // 2
         self.stem = nn.Sequential(
-            _conv(1, 24, 6, 2), _conv(24, middle, 4, 2), _conv(middle, middle), nn.MaxPool2d((2, 1)), _conv(middle, wide)
+            _conv(1, 24, 6, 2),
+            _conv(24, middle, 4, 2),
+            _conv(middle, middle),
+            nn.MaxPool2d((2, 1)),
+            _conv(middle, wide),
         )
         self.blocks = nn.ModuleList([_conv(wide, wide), _conv(wide, wide)])
         self.row = nn.Parameter(torch.zeros(1, wide, ROWS, 1))

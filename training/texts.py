@@ -40,7 +40,7 @@ def trick_list(rng: Rng, most: int) -> str:
 def number_cell(rng: Rng, aspect: float) -> str:
     """The text of a number cell `aspect` times as wide as high."""
     kind = rng.random()
-    if aspect > 2.9 and kind < 0.85:
+    if aspect > 2.9 and kind < 0.8:
         return trick_list(rng, min(int(aspect * 2.2), 12))
     kind = rng.random()
     if kind < 0.07:
@@ -48,7 +48,7 @@ def number_cell(rng: Rng, aspect: float) -> str:
     if kind < 0.10:
         return "-"
     if aspect < 1.3:
-        return str(rng.integers(0, 10 if rng.random() < 0.7 else 100))
+        return str(rng.integers(0, 10 if rng.random() < 0.6 else 100 if aspect < 1.1 or kind < 0.7 else 1000))
     if kind < 0.19:
         return pick(rng, ["# {}", "# {}", "# {}", "#{}", "{} #", "#"]).format(rng.integers(0, rng.choice([4, 100])))
     if kind < 0.25 and aspect > 1.7:

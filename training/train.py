@@ -1,5 +1,7 @@
 """Trains a recogniser: `python -m training.train numbers DATA`. A stopped run resumes from its checkpoint."""
 
+import copy
+import itertools
 import math
 import time
 from collections.abc import Iterator
@@ -13,6 +15,7 @@ import torch
 import typer
 from torch import Tensor
 from torch.nn import functional
+from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from sheetreader.reading.strip import NUMBER_ALPHABET, WORD_ALPHABET, network_input
 from training import glyphs
@@ -23,6 +26,8 @@ from training.shapes import own_writer
 
 PIXELS_PER_BATCH = 3600  # of strip width
 IGNORED = -100
+FREEZE_NORMS_AT = 0.6  # of the full rate
+FAST_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
 
 @dataclass(frozen=True)
@@ -37,8 +42,8 @@ class Task:
 
 
 TASKS = {
-    "numbers": Task(NUMBER_ALPHABET, 2, 96, (48, 56, 72, 80, 96, 104, 120, 144, 168, 184, 200, 216, 240)),
-    "words": Task(WORD_ALPHABET, 1, 72, (88, 104, 120, 136, 152, 208, 256)),
+    "numbers": Task(NUMBER_ALPHABET, 2, 128, (48, 56, 64, 72, 80, 96, 104, 120, 144, 168, 184, 200, 216, 240)),
+    "words": Task(WORD_ALPHABET, 2, 96, (88, 96, 104, 120, 136, 152, 216)),
 }
 
 
@@ -62,6 +67,17 @@ def batches(model: str, bank: glyphs.Bank, rng: Rng, turned: float = 0.0) -> Ite
             else word_sample(bank, width, rng)
             for _ in range(PIXELS_PER_BATCH // width)
         ]
+
+
+@dataclass
+class _Stream(IterableDataset[list[Sample]]):
+    model: str
+    bank: glyphs.Bank
+    seed: int
+
+    def __iter__(self) -> Iterator[list[Sample]]:
+        worker = get_worker_info()
+        return batches(self.model, self.bank, np.random.default_rng([2, self.seed, worker.id if worker else 0]), 0.07)
 
 
 def inputs_of(batch: list[Sample]) -> Tensor:
@@ -93,7 +109,9 @@ def _places(batch: list[Sample], task: Task) -> tuple[Tensor, Tensor]:
 
 
 def _loss(network: Recogniser, batch: list[Sample], task: Task, guidance: float) -> tuple[Tensor, float]:
-    logits, upright, class_map, attention = network(inputs_of(batch))
+    with torch.autocast("cpu", torch.bfloat16, enabled=FAST_BFLOAT16):
+        outputs = network(inputs_of(batch))
+    logits, upright, class_map, attention = (output.float() for output in outputs)
     is_upright = torch.tensor([sample.upright for sample in batch])
     labels = [text for s in batch if s.upright for text in [*s.texts, "", ""][: task.lines]]
     frames = logits[is_upright].flatten(0, 1).log_softmax(2).transpose(0, 1)
@@ -117,19 +135,27 @@ def _loss(network: Recogniser, batch: list[Sample], task: Task, guidance: float)
 @torch.no_grad()
 def lines_right(network: Recogniser, held_out: list[list[Sample]], task: Task) -> float:
     """The share of cells whose best path spells the label exactly."""
-    network.eval()
+    network = copy.deepcopy(network).eval()
     right = []
     for batch in held_out:
         for sample, paths in zip(batch, network(inputs_of(batch))[0].argmax(3), strict=True):
             read = ["".join(task.alphabet[c] for c in path.unique_consecutive() if c) for path in paths]
             right.append(read == [*sample.texts, ""][: task.lines])
-    network.train()
     return float(np.mean(right))
+
+
+@torch.no_grad()
+def _freeze_norms(network: Recogniser, source: Iterator[list[Sample]]) -> None:
+    """A batch holds one width of cell, so its statistics are not those that reading will use: finish on the latter."""
+    torch.optim.swa_utils.update_bn((inputs_of(batch) for batch in itertools.islice(source, 60)), network)
+    network.eval()
 
 
 def _optimisers(network: Recogniser) -> list[torch.optim.Optimizer]:
     """Muon for the hidden convolutions, AdamW for the rest."""
-    hidden = [p for p in network.parameters() if p.ndim == 4 and min(p.shape[:2]) >= 24 and p is not network.frames.weight]
+    hidden = [
+        p for p in network.parameters() if p.ndim == 4 and min(p.shape[:2]) >= 24 and p is not network.frames.weight
+    ]
     hidden = [p for p in hidden if p is not network.centres.weight]
     rest = [p for p in network.parameters() if all(p is not q for q in hidden)]
     return [Muon(hidden), torch.optim.AdamW(rest, weight_decay=0.01)]
@@ -150,7 +176,7 @@ class Muon(torch.optim.Optimizer):
         for weight in self.param_groups[0]["params"]:
             momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
             x = momentum.lerp_(weight.grad, 0.05).lerp(weight.grad, 0.05).reshape(len(weight), -1)
-            x = x / (x.norm() + 1e-7)
+            x = (x / (x.norm() + 1e-7)).to(torch.bfloat16 if FAST_BFLOAT16 else torch.float32)
             for _ in range(4):
                 gram = x @ x.T
                 x = 3.4445 * x + (2.0315 * gram @ gram - 4.775 * gram) @ x
@@ -166,9 +192,9 @@ def main(
     cooldown: Annotated[int, typer.Option(help="The last steps, over which the rate falls to zero")] = 10_000,
     rate: float = 2e-3,
     non_commercial: Annotated[bool, typer.Option(help="Also learn from the non-commercial sources")] = False,
-    threads: int = 1,
+    workers: Annotated[int, typer.Option(help="Processes that generate cells beside the training one")] = 0,
 ) -> None:
-    torch.set_num_threads(threads)
+    torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
     torch.manual_seed(0)
@@ -184,9 +210,12 @@ def main(
     checks = batches(model, bank_of(data, run / "glyphs", True, held_out=True), np.random.default_rng(1))
     held_out = [next(checks) for _ in range(60)]
     bank = bank_of(data, run / "glyphs", non_commercial, held_out=False)
+    source = DataLoader(_Stream(model, bank, done), batch_size=None, num_workers=workers, collate_fn=list)
     losses, began = [], time.monotonic()
-    for step, batch in zip(range(done + 1, steps + 1), batches(model, bank, np.random.default_rng([2, done]), 0.04), strict=False):
+    for step, batch in zip(range(done + 1, steps + 1), source, strict=False):
         left = min(1, (steps - step + 1) / cooldown)
+        if network.training and left < FREEZE_NORMS_AT:
+            _freeze_norms(network, batches(model, bank, np.random.default_rng(3)))
         loss, per_character = _loss(network, batch, task, guidance=max(0.1, 1 - step / 3000))
         network.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
@@ -201,7 +230,10 @@ def main(
             checkpoint.with_suffix(".part").replace(checkpoint)
         if step % 500 == 0 or step == steps:
             right = lines_right(network, held_out, task)
-            print(f"step {step}  loss {np.mean(losses):.4f}  held out {right:.4f}  {time.monotonic() - began:.0f} s", flush=True)
+            print(
+                f"step {step}  loss {np.mean(losses):.4f}  held out {right:.4f}  {time.monotonic() - began:.0f} s",
+                flush=True,
+            )
             losses = []
 
 

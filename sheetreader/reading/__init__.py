@@ -1,1 +1,1 @@
-"""From pictures of cells to readings with probabilities."""
+"""Reads the writing in cells."""

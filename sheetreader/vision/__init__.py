@@ -1,1 +1,1 @@
-"""From pixels to ruled tables and their cells. Knows no rules of the game."""
+"""Finds ruled tables in a picture. Nothing here knows the game."""

@@ -1,0 +1,1 @@
+"""A folder that keeps a season of sheets: the photos, their readings, and what people corrected."""

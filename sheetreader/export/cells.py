@@ -1,0 +1,41 @@
+"""The cells that people confirmed, with their pictures, for training and for measuring a model."""
+
+import io
+
+import numpy as np
+
+from sheetreader.export import Season
+from sheetreader.output.pictures import Straightened
+from sheetreader.photo.loading import load
+from sheetreader.reading.cutting import Patch, cut
+from sheetreader.reading.strip import HEIGHT
+
+
+def to_npz(season: Season) -> bytes:
+    """`images` (cell, HEIGHT, widest) as the recogniser sees them, with `widths`, `labels` and `writers`."""
+    strips, labels, writers = [], [], []
+    for stored in season.sheets():
+        inks = [*(ink for row in stored.reading.rows for ink in row.cells), *stored.reading.razem]
+        cells = [c for c, ink in zip(stored.sheet.cells.values(), inks, strict=True) if c.confirmed and not ink.hidden]
+        if cells:
+            photo = load(season.archive.page(stored))
+            view = Straightened(photo, stored.sheet)
+            for cell in cells:
+                left, top, right, bottom = view.box(cell.quad)
+                strips.append(
+                    cut(photo.pixels, Patch(np.array(cell.quad) * photo.scale - 0.5, (right - left) / (bottom - top)))
+                )
+                labels.append(cell.text)
+                writers.append(f"sheet:{stored.id}")
+    widths = np.array([strip.shape[1] for strip in strips], int)
+    images = np.zeros((len(strips), HEIGHT, widths.max(initial=0)), np.uint8)
+    for image, strip in zip(images, strips, strict=True):
+        image[:, : strip.shape[1]] = strip
+    np.savez_compressed(
+        buffer := io.BytesIO(),
+        images=images,
+        widths=widths,
+        labels=np.array(labels, str),
+        writers=np.array(writers, str),
+    )
+    return buffer.getvalue()

@@ -1,0 +1,31 @@
+"""How numbers are written in a cell."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+LONGEST_TEXT = 120
+_NUMBER = "[0-9]{1,3}"
+_ENTRY = re.compile(rf"({_NUMBER}(?:(?: ?[+,/] ?| ){_NUMBER})*)(?: ?= ?({_NUMBER}))?")
+
+
+@dataclass(frozen=True)
+class Entry:
+    parts: tuple[int, ...] = ()
+    stated: int | None = None  # the result after "="
+
+    @property
+    def value(self) -> int | None:
+        return sum(self.parts) if self.parts else None
+
+
+@lru_cache(4096)
+def parse(text: str) -> Entry | None:
+    """The numbers in `14+21=35`, `14, 21`, `14 21` or `7/3`; none in a dash. None if the text is nothing of the kind."""
+    text = " ".join(text.split())
+    if text in ("", "-", "\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}"):
+        return Entry()
+    found = _ENTRY.fullmatch(text) if len(text) <= LONGEST_TEXT else None
+    if not found:
+        return None
+    return Entry(tuple(map(int, re.findall(_NUMBER, found[1]))), int(found[2]) if found[2] else None)

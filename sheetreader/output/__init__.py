@@ -1,0 +1,1 @@
+"""A checked sheet for people and for programs."""

@@ -1,0 +1,121 @@
+"""Decodes a page into an upright picture, no larger than needed."""
+
+import datetime
+import math
+import struct
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from PIL import ExifTags, Image
+
+from sheetreader.errors import UnreadableError
+from sheetreader.photo.files import Page, kind_of, open_pdf, page_count
+from sheetreader.vision import warp
+
+MOST_PIXELS = 260_000_000
+LONGEST_PDF_SIDE = 14_400  # points; the format's own limit
+PDF_SIDE = 3000  # pixels along a PDF page's longer side, in which its cells' corners are given
+USUAL_SIDE = 2000
+
+_DECODING_ERRORS = (
+    OSError,
+    ValueError,
+    SyntaxError,
+    EOFError,
+    RuntimeError,
+    TypeError,
+    KeyError,
+    IndexError,
+    struct.error,
+)
+_T = Image.Transpose
+_TURNS = {2: _T.FLIP_LEFT_RIGHT, 3: _T.ROTATE_180, 4: _T.FLIP_TOP_BOTTOM, 5: _T.TRANSPOSE, 6: _T.ROTATE_270, 7: _T.TRANSVERSE, 8: _T.ROTATE_90}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Photo:
+    pixels: warp.Image  # uint8, grey (rows, columns) or RGB (rows, columns, 3)
+    size: tuple[int, int]  # width and height of the whole upright photo, which `pixels` may be a reduction of
+    taken: datetime.date | None = None
+
+    @property
+    def scale(self) -> float:
+        return float(self.pixels.shape[1] / self.size[0])
+
+
+@contextmanager
+def open_image(path: Path) -> Iterator[Image.Image]:
+    if kind_of(path) == "heic":
+        import pillow_heif
+
+        pillow_heif.register_heif_opener(thumbnails=False)
+    if Image.MAX_IMAGE_PIXELS is not None:  # Pillow's own limit would refuse a 200 MP phone photo
+        Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MOST_PIXELS)
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
+            yield image
+    except Image.DecompressionBombError as error:
+        raise UnreadableError("too_many_pixels", {"limit": MOST_PIXELS // 10**6}) from error
+    except _DECODING_ERRORS as error:
+        raise UnreadableError("damaged") from error
+
+
+def _plain(image: Image.Image, mode: str) -> Image.Image:
+    """Eight bits a channel, on white where it was transparent."""
+    if image.mode.startswith(("I", "F")):
+        deep = np.asarray(image)
+        image = Image.fromarray((np.maximum(deep, 0) * np.float32(255 / max(deep.max(), 1))).astype(np.uint8))
+    elif image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image if image.mode == mode else image.convert(mode)
+
+
+def _exif(image: Image.Image) -> tuple[Image.Transpose | None, datetime.date | None]:
+    turn = taken = None
+    with suppress(*_DECODING_ERRORS):  # a photo with broken metadata is still a photo
+        exif = image.getexif()
+        turn = _TURNS.get(exif.get(ExifTags.Base.Orientation, 1))
+        stamp = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal) or exif.get(ExifTags.Base.DateTime)
+        taken = datetime.date.fromisoformat(str(stamp)[:10].replace(":", "-"))
+    return turn, taken
+
+
+def _load_image(page: Page, side: int, mode: str) -> Photo:
+    with open_image(page.path) as image:
+        if image.format == "TIFF":
+            image.seek(page.number - 1)
+        size = image.size
+        if size[0] * size[1] > MOST_PIXELS:
+            raise UnreadableError("too_many_pixels", {"limit": MOST_PIXELS // 10**6})
+        shrink = max(max(size) // side, 1)
+        image.draft(mode, (max(size[0] // shrink, 1), max(size[1] // shrink, 1)))
+        image.load()
+        turn, taken = _exif(image)  # after loading, by when Pillow has turned a TIFF and dropped its tag
+        picture = _plain(image, mode)
+        picture = picture.reduce(max(max(picture.size) // side, 1))
+    if turn is not None:
+        picture = picture.transpose(turn)
+        size = size[::-1] if turn in (_T.TRANSPOSE, _T.TRANSVERSE, _T.ROTATE_90, _T.ROTATE_270) else size
+    return Photo(np.asarray(picture), size, taken)
+
+
+def _load_pdf(page: Page, side: int, mode: str) -> Photo:
+    with open_pdf(page.path) as document:
+        sheet = document[page.number - 1]
+        width, height = sheet.get_size()
+        if max(width, height) > LONGEST_PDF_SIDE:
+            raise UnreadableError("page_too_large", {"limit": LONGEST_PDF_SIDE})
+        unit = 1 / max(width, height, 1)
+        picture = sheet.render(scale=unit * side * PDF_SIDE / USUAL_SIDE).to_pil().convert(mode)
+    return Photo(np.asarray(picture), (math.ceil(width * unit * PDF_SIDE), math.ceil(height * unit * PDF_SIDE)))
+
+
+def load(page: Page, side: int = USUAL_SIDE, colour: bool = False) -> Photo:
+    """The page, with a longer side under twice `side` and, if the file has that many pixels, at least `side`."""
+    if not 1 <= page.number <= page_count(page.path):
+        raise UnreadableError("no_such_page", {"page": page.number})
+    return (_load_pdf if kind_of(page.path) == "pdf" else _load_image)(page, side, "RGB" if colour else "L")

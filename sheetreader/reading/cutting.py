@@ -1,0 +1,41 @@
+"""Cuts a cell out of the photo by its four corners."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from sheetreader.reading.strip import HEIGHT, MARGIN_X, MARGIN_Y, darkness, ink_strength, width_for
+from sheetreader.vision.warp import Box, Floats, Image, Warp, corners
+
+BLANK = 0.05  # ink strength below which a cell is not worth a look
+
+
+@dataclass(frozen=True)
+class Patch:
+    """A cell: its corners in the picture, and its width over its height on the paper."""
+
+    quad: Floats
+    aspect: float
+
+    @classmethod
+    def of(cls, warp: Warp, box: Box) -> "Patch":
+        return cls(warp.to_photo(corners(box)), (box[2] - box[0]) / (box[3] - box[1]))
+
+
+def cut(gray: Image, patch: Patch, stretch: float = 1.0, zoom: float = 1.0, drop: float = 0.0) -> Image:
+    """The cell as a strip with its margins; optionally wider, enlarged, or moved down by `drop` pixels."""
+    width = width_for(patch.aspect * stretch)
+    fine = int(np.clip(np.ceil(np.linalg.norm(patch.quad[3] - patch.quad[0]) / HEIGHT), 1, 4))
+    margin = HEIGHT / 2 - (HEIGHT / 2 - MARGIN_Y) * zoom
+    target = corners((MARGIN_X, margin + drop, width - MARGIN_X, HEIGHT - margin + drop)) * fine - 0.5
+    matrix = cv2.getPerspectiveTransform(patch.quad.astype(np.float32), target.astype(np.float32))
+    size = width * fine, HEIGHT * fine
+    strip = cv2.warpPerspective(gray, matrix, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.resize(strip, (width, HEIGHT), interpolation=cv2.INTER_AREA)
+
+
+def strength(strip: Image) -> float:
+    """The darkness of the cell's strokes above the paper's grain."""
+    dark = cv2.blur(darkness(strip), (2, 2))
+    return ink_strength(np.asarray(dark, np.float32)) - 2 * float(np.median(np.abs(dark)))

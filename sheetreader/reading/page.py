@@ -1,0 +1,119 @@
+"""Reads one photo of a sheet."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+
+from sheetreader.errors import UnreadableError
+from sheetreader.photo.files import Page
+from sheetreader.photo.loading import USUAL_SIDE, Photo, load
+from sheetreader.reading import networks
+from sheetreader.reading.box import read_box
+from sheetreader.reading.cutting import Patch
+from sheetreader.reading.names import read_names
+from sheetreader.reading.notes import note_of
+from sheetreader.reading.numbers import guesses, looks
+from sheetreader.reading.strip import WORD_ALPHABET
+from sheetreader.reading.table import DealTable, deal_table
+from sheetreader.readings import Ink, Note, Quad, Reading, Row
+from sheetreader.vision.grid import find_tables, tables_of
+from sheetreader.vision.layout import Span, box
+from sheetreader.vision.perspective import seed_from_corners
+from sheetreader.vision.visibility import WIDEST_RULE, Visibility
+
+LEAST_CROSSINGS = 25
+AMPLE_ROW = 36  # pixels; with less, more of the photo's pixels are decoded
+LEAST_ROW = 14
+DARKEST_PHOTO = 35
+
+
+def quad_of(patch: Patch, photo: Photo) -> Quad:
+    return tuple((round(x, 1), round(y, 1)) for x, y in ((patch.quad + 0.5) / photo.scale).tolist())
+
+
+def _row_pixels(table: DealTable) -> float:
+    quad = table.patch(table.layout.columns[2], table.rows[len(table.rows) // 2]).quad
+    return float(np.linalg.norm(quad[3] - quad[0]))
+
+
+def _locate(page: Page, corners: Quad | None) -> tuple[Photo, DealTable]:
+    photo = load(page)
+    if corners:
+        tables = iter(tables_of(photo.pixels, seed_from_corners(np.array(corners) * photo.scale)))
+    else:
+        tables = find_tables(photo.pixels, LEAST_CROSSINGS)
+    try:
+        table = deal_table(photo.pixels, tables)
+    except UnreadableError as error:
+        if error.code == "no_table" and np.quantile(photo.pixels[::8, ::8], 0.95) < DARKEST_PHOTO:
+            raise UnreadableError("too_dark") from None
+        raise
+    if _row_pixels(table) < AMPLE_ROW and photo.scale < 0.9:
+        larger = load(page, 2 * USUAL_SIDE)
+        zoom, warp = larger.scale / photo.scale, table.layout.warp
+        enlarge = np.array([[zoom, 0, (zoom - 1) / 2], [0, zoom, (zoom - 1) / 2], [0, 0, 1]])
+        layout = replace(table.layout, warp=replace(warp, perspective=enlarge @ warp.perspective))
+        photo, table = larger, replace(table, layout=layout)
+    if _row_pixels(table) < LEAST_ROW:
+        raise UnreadableError("too_small")
+    return photo, table
+
+
+def _inks(photo: Photo, table: DealTable, seen: Visibility, places: Sequence[tuple[Span, Span]]) -> list[Ink]:
+    patches = [table.patch(*place) for place in places]
+    return [
+        Ink(guesses(look), quad_of(patch, photo), seen.hidden(box(*place)))
+        for look, patch, place in zip(looks(photo.pixels, patches), patches, places, strict=True)
+    ]
+
+
+def _notes(photo: Photo, table: DealTable, seen: Visibility) -> list[Note]:
+    if (column := table.layout.notes) is None:
+        return [Note()] * len(table.rows)
+    patches = [table.patch(column, row) for row in table.rows]
+    return [
+        note_of(look, quad_of(patch, photo), seen.hidden(box(column, row)))
+        for look, patch, row in zip(
+            looks(photo.pixels, patches, "words", WORD_ALPHABET), patches, table.rows, strict=True
+        )
+    ]
+
+
+def _troubles(table: DealTable, seen: Visibility) -> list[str]:
+    layout = table.layout
+    beside = box((layout.right, layout.right + 0.3 * layout.pitch), (table.rows[0][0], table.rows[-1][1]))
+    found = {
+        "top_unseen": table.header is None,
+        "bottom_unseen": table.razem is None,
+        "notes_unseen": seen.outside(beside) and not layout.closed_right,
+        "blurred": seen.rule_width(table.rows) > WIDEST_RULE,
+    }
+    return [trouble for trouble, holds in found.items() if holds]
+
+
+def read_page(page: Page, known: Sequence[str] = (), corners: Quad | None = None) -> Reading:
+    """Everything that is written on the sheet. `corners` point out a table that was not found."""
+    photo, table = _locate(page, corners)
+    columns, seen = table.layout.columns, Visibility(photo.pixels, table.layout)
+    places = [(column, row) for row in table.rows for column in columns]
+    places += [(column, table.razem) for column in columns[2::3]] if table.razem else []
+    with ThreadPoolExecutor(1) as beside:  # Tesseract is a process of its own
+        reading_box = beside.submit(read_box, photo.pixels, table)
+        inks, notes, troubles = _inks(photo, table, seen, places), _notes(photo, table, seen), _troubles(table, seen)
+        names = [replace(name, quad=quad_of(patch, photo)) for name, patch in read_names(photo.pixels, table, known)]
+        rules = reading_box.result()
+    if "notes_unseen" in troubles:
+        notes = [replace(note, closed=max(note.closed, 0.1)) for note in notes]
+    return Reading(
+        rows=tuple(Row(i + 1, tuple(inks[6 * i : 6 * i + 6]), note) for i, note in enumerate(notes)),
+        razem=tuple(inks[6 * len(notes) :]),
+        names=tuple(names),
+        box=rules.marked,
+        box_unread=rules.unread,
+        troubles=(*troubles, *["no_tesseract"] * rules.skipped),
+        size=photo.size,
+        taken=photo.taken and photo.taken.isoformat(),
+        model=networks.version(),
+    )

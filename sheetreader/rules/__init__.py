@@ -1,0 +1,1 @@
+"""The game of 66 and what a sheet proves. Nothing here knows a pixel."""

@@ -1,0 +1,94 @@
+"""From weighed readings to the ones that are shown, each either sure or doubtful."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sheetreader.readings import Ink
+from sheetreader.rules.weighing import Weighed, World
+from sheetreader.sheet import Cell, Finding
+
+SURE_CELL = 0.9  # docs/figures.md shows the trade-off
+SURE_MISTAKE = 0.9
+CLEAR_INK = 0.9  # such a reading is shown even when the rules would prefer another
+CLOSE_INK = 0.25  # the rules may silently pick a reading with this share of the best one's ink
+
+
+def choose(weighed: Weighed, inks: Sequence[Ink]) -> World:
+    """The heaviest world among those that keep all clear ink."""
+
+    def overrules(world: World) -> int:
+        return sum(
+            ink.guesses[0][1] >= CLEAR_INK and pick.text != ink.text
+            for pick, ink in zip(world.picks, inks, strict=True)
+        )
+
+    return max(weighed.worlds, key=lambda world: (-overrules(world), world.weight))
+
+
+def cells_of(weighed: Weighed, shown: World, inks: Sequence[Ink], addresses: Sequence[str]) -> list[Cell]:
+    cells = []
+    for index, (pick, ink, address) in enumerate(zip(shown.picks, inks, addresses, strict=True)):
+        value, weights, same_ink = pick.entry.value or 0, defaultdict[str, float](float), {}
+        agreeing = 0.0
+        for world in weighed.worlds:
+            option = world.picks[index]
+            weights[option.text] += world.weight
+            if (option.entry.value or 0) == value:
+                agreeing += world.weight
+                same_ink[option.text] = option.ink
+        total = sum(weights.values())
+        confidence = 0.0 if ink.hidden else agreeing / (total + weighed.unlisted[index] * min(total * 20, 1))
+        overruled = sum(same_ink.values()) < CLOSE_INK * ink.guesses[0][1]
+        others = sorted(
+            (text for text in weights if text != pick.text), key=lambda text: (text != ink.text, -weights[text])
+        )
+        doubtful = not ink.confirmed and (confidence < SURE_CELL or overruled)
+        entry = pick.entry
+        cells.append(
+            Cell(address, pick.text, entry.value, entry.parts, entry.stated, confidence, doubtful, tuple(others[:3]), ink.quad, ink.confirmed)
+        )  # fmt: skip
+    return cells
+
+
+def is_sure(weighed: Weighed) -> bool:
+    """Whether the ink leaves no fair chance that the row is right."""
+    return weighed.share(lambda world: world.wrong, 0.2 * sum(weighed.unlisted)) >= SURE_MISTAKE
+
+
+def way_out(weighed: Weighed, shown: World) -> World | None:
+    """The likeliest other reading under which nothing is wrong."""
+    right = [w for w in weighed.worlds if not w.wrong and (w.picks != shown.picks or w.deal != shown.deal)]
+    best = max(right, key=lambda world: world.weight, default=None)
+    return best if best and best.weight > 0.05 * sum(weighed.unlisted) else None
+
+
+def with_suspects(cells: list[Cell], weighed: Weighed, other: World | None) -> list[Cell]:
+    """Doubt the cells that `other` reads differently or, without it, the least legible one."""
+    if other is None:
+        worst = weighed.unlisted.index(max(weighed.unlisted))
+        return [
+            replace(cell, doubtful=True) if i == worst and not cell.confirmed else cell for i, cell in enumerate(cells)
+        ]
+    return [
+        cell
+        if pick.text == cell.text
+        else replace(cell, doubtful=True, alternatives=tuple(dict.fromkeys((pick.text, *cell.alternatives)))[:3])
+        for cell, pick in zip(cells, other.picks, strict=True)
+    ]
+
+
+def doubt_findings(cells: Sequence[Cell], inks: Sequence[Ink], row: int | None, weighed: Weighed) -> list[Finding]:
+    """One doubt for each doubtful cell, saying which reading would make the row right."""
+    findings = []
+    for index, (cell, ink) in enumerate(zip(cells, inks, strict=True)):
+        if cell.doubtful:
+            texts = [cell.text, *cell.alternatives[:1]]
+            fitting = {
+                world.picks[index].text
+                for world in weighed.worlds
+                if not world.wrong and all(i == index or p.text == cells[i].text for i, p in enumerate(world.picks))
+            } & set(texts)
+            details = {"texts": texts, "fits": fitting.pop() if len(fitting) == 1 < len(texts) else None}
+            findings.append(Finding("hidden" if ink.hidden else "unsure_cell", "doubt", row, cell.address, details))
+    return findings

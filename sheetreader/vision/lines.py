@@ -1,0 +1,132 @@
+"""Level rules in a nearly flat picture. Upright rules are the level ones of the transposed picture."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from sheetreader.vision.warp import Bend, Box, Floats, Image, knot_weights
+
+THICKEST_RULE = 9  # pixels; anything wider is a filled band, whose edges count as rules
+FAINTEST_RULE = 0.022
+BAND_EDGE_WEIGHT = 0.3  # a fold or a shadow makes such edges too
+SHORTEST_PIECE = 35
+STRIP = 8  # pixels between the points of a followed rule
+KNOTS = (9, 15)  # across and along the rules
+
+
+@dataclass(frozen=True)
+class Rule:
+    at: float
+    start: float
+    end: float
+    strength: float
+
+    @property
+    def length(self) -> float:
+        return self.end - self.start
+
+
+def _kernel(across: int, along: int) -> Image:
+    return np.ones((across, along), np.uint8)
+
+
+def response(gray: Image) -> Floats:
+    """How much each pixel looks like part of a level rule, as a share of the paper's brightness."""
+    smooth = cv2.sepFilter2D(gray, cv2.CV_32F, np.full(7, 1 / 7), np.array([0.25, 0.5, 0.25]))
+    paper = cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, _kernel(THICKEST_RULE, 1))
+    ridge = (paper - smooth) / (paper + 15)
+    bands = cv2.morphologyEx(paper, cv2.MORPH_OPEN, _kernel(5, 1))
+    edge = np.abs(cv2.filter2D(bands, -1, np.array([[-0.4], [-0.6], [0], [0.6], [0.4]]))) / (bands + 15)
+    return np.asarray(np.maximum(ridge, np.minimum(BAND_EDGE_WEIGHT * edge, 0.1)))
+
+
+def threshold(strength: Floats) -> float:
+    """The least response that is not the paper's grain."""
+    middle = strength[
+        len(strength) // 5 : -len(strength) // 5 : 3, strength.shape[1] // 5 : -strength.shape[1] // 5 : 3
+    ]
+    return max(FAINTEST_RULE, 3 * float(np.median(middle)))
+
+
+def crests(strength: Floats, least: float) -> Image:
+    """1 within a pixel of the middle of something like a rule."""
+    crest = (strength >= cv2.dilate(strength, _kernel(5, 1))) & (strength > least)
+    return cv2.dilate(crest.astype(np.uint8), _kernel(3, 1))
+
+
+def _followed(strength: Floats) -> tuple[Floats, Floats, Floats]:
+    """Points on rules, as x, y and the number of their rule."""
+    count = strength.shape[1] // STRIP
+    strips = cv2.resize(strength[:, : count * STRIP], (count, len(strength)), interpolation=cv2.INTER_AREA)
+    peaks = (strips >= cv2.dilate(strips, _kernel(5, 1))) & (strips > threshold(strength))
+    column, row = np.nonzero(peaks[1:-1].T)
+    above, here, below = (strips[row + k, column] for k in range(3))
+    y = row + 1 + 0.5 * (above - below) / np.minimum(above - 2 * here + below, -1e-6)
+    chain, starts = np.arange(len(y)), np.searchsorted(column, np.arange(count + 1))
+    for a, b, c in zip(starts, starts[1:], starts[2:], strict=False):
+        if a < b < c:
+            distance = np.abs(y[b:c, None] - y[None, a:b])
+            near = distance.min(1) < 1.4
+            chain[b:c][near] = chain[a:b][distance.argmin(1)[near]]
+    kept = (np.bincount(chain)[chain] >= 8) & (column % 2 == 0)
+    return (column[kept] + 0.5) * STRIP - 0.5, y[kept], np.unique(chain[kept], return_inverse=True)[1]
+
+
+def fit_bend(strength: Floats, box: Box) -> Bend:
+    """One smooth bend that explains all the rules in `box`, so that clear rules guide pale and broken ones."""
+    x, y, chain = _followed(strength)
+    if len(x) < 20:
+        return Bend(np.zeros(KNOTS), box)
+    order = np.argsort(chain, kind="stable")
+    x, y, chain = x[order] + box[0], y[order] + box[1], chain[order]
+    firsts, sizes = np.flatnonzero(np.diff(chain, prepend=-1)), np.bincount(chain)
+    across, along = np.eye(KNOTS[0]), np.eye(KNOTS[1])
+    stiffness = np.concatenate([
+        0.5 * np.kron(across, np.diff(along, 2, axis=0)),
+        1.2 * np.kron(np.diff(across, 2, axis=0), np.diff(along, axis=0)),
+        0.15 * np.kron(np.diff(across, axis=0), np.diff(along, axis=0)),
+        0.01 * np.kron(across, along),
+    ])  # fmt: skip
+    columns, base = knot_weights(x, box[0], box[2], KNOTS[1]), np.minimum(sizes[chain] / 20, 1)
+    level, weights, knots = np.bincount(chain, y) / sizes, base, np.zeros(KNOTS[0] * KNOTS[1])
+    for tolerance in (2.0, 1.0, 0.7, 0.7):
+        rows = knot_weights(level[chain], box[1], box[3], KNOTS[0])
+        terms = np.column_stack([(rows[:, :, None] * columns[:, None]).reshape(len(x), -1), y])
+        means = np.add.reduceat(terms * weights[:, None], firsts) / np.add.reduceat(weights, firsts)[:, None]
+        terms -= means[chain]
+        normal = (terms * weights[:, None]).T @ terms
+        knots = np.linalg.solve(normal[:-1, :-1] + stiffness.T @ stiffness, normal[:-1, -1])
+        level = means[:, -1] - means[:, :-1] @ knots
+        weights = base / (1 + ((terms[:, -1] - terms[:, :-1] @ knots) / tolerance) ** 2) ** 2
+    return Bend(knots.reshape(KNOTS), box)
+
+
+def _pieces(strength: Floats, crest: Image) -> list[Rule]:
+    solid = cv2.morphologyEx(crest, cv2.MORPH_OPEN, _kernel(1, 9))
+    solid = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, _kernel(1, 7))
+    solid = cv2.morphologyEx(solid, cv2.MORPH_OPEN, _kernel(1, SHORTEST_PIECE))
+    pieces = []
+    for outline in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, width, height = cv2.boundingRect(outline)
+        profile = strength[y : y + height, x : x + width].mean(1)
+        weights = (profile / profile.max()) ** 4
+        at = y + float(weights @ np.arange(height) / weights.sum())
+        pieces.append(Rule(at, x, x + width - 1, float(profile.max())))
+    return pieces
+
+
+def find_rules(strength: Floats, crest: Image) -> list[Rule]:
+    """Level rules, with the pieces of each joined across gaps that are short beside them."""
+    rules: list[Rule] = []
+    waiting = sorted(_pieces(strength, crest), key=lambda piece: -piece.length)
+    while waiting:
+        rule = waiting.pop(0)
+        in_line = [piece for piece in waiting if abs(piece.at - rule.at) <= 3.5]
+        for piece in sorted(in_line, key=lambda piece: max(piece.start - rule.end, rule.start - piece.end)):
+            gap = max(piece.start - rule.end, rule.start - piece.end)
+            if gap < min(0.5 * rule.length, 1.5 * piece.length - 20):
+                rule = Rule(rule.at, min(rule.start, piece.start), max(rule.end, piece.end), rule.strength)
+                waiting.remove(piece)
+        rules.append(rule)
+    return sorted(rules, key=lambda rule: rule.at)

@@ -1,0 +1,64 @@
+"""What keeps a part of the deal table from being seen."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from sheetreader.vision.layout import Layout
+from sheetreader.vision.warp import Box, Image, corners, grown
+
+PITCH = 32  # pixels a row in the pictures made here
+OBJECT = 0.6  # of the brightness around it; a shaded column or the core of a shadow is lighter
+WIDEST_RULE = 0.2  # of a row; a thin rule smeared wider than this means that digits are lost too
+
+
+def print_picture(gray: Image, layout: Layout, box: Box, pitch: float) -> Image:
+    """`box` flattened at `pitch` pixels a row, as dark marks on even white."""
+    view = layout.warp.flatten(gray, box, pitch / layout.pitch)
+    paper = cv2.morphologyEx(cv2.blur(view, (3, 3)), cv2.MORPH_CLOSE, np.ones((int(pitch / 4) | 1,) * 2, np.uint8))
+    return cv2.divide(view, cv2.blur(paper, (9, 9)), scale=255)
+
+
+class Visibility:
+    def __init__(self, gray: Image, layout: Layout) -> None:
+        self.layout, self.shape, self.scale = layout, gray.shape, PITCH / layout.pitch
+        self.box = grown(
+            (layout.left, layout.rows[0][0], layout.right, (layout.below or layout.rows[-1])[1]), layout.pitch
+        )
+        view = layout.warp.flatten(gray, self.box, self.scale).astype(np.float32)
+        self.along = cv2.blur(view, (PITCH * 3 // 4, 1))
+        paper = cv2.morphologyEx(self.along, cv2.MORPH_CLOSE, np.ones((11, 1), np.uint8))
+        self.rules = cv2.dilate((paper - self.along) / (paper + 15), np.ones((5, 1), np.uint8))
+        self.columns = np.s_[self._x(layout.columns[0][0]) : self._x(layout.columns[-1][1])]
+        ys = [self._y(top) for top, _ in layout.rows[1:]]
+        self.faint = 0.3 * float(np.median(self.rules[ys, self.columns]))
+        near = cv2.morphologyEx(view, cv2.MORPH_CLOSE, np.ones((PITCH * 2 // 5,) * 2, np.uint8))
+        around = cv2.morphologyEx(near, cv2.MORPH_CLOSE, np.ones((PITCH * 3 // 2 + 1,) * 2, np.uint8))
+        self.objects = near < OBJECT * around
+
+    def _x(self, x: float) -> int:
+        return max(round((x - self.box[0]) * self.scale), 0)
+
+    def _y(self, y: float) -> int:
+        return max(round((y - self.box[1]) * self.scale), 0)
+
+    def outside(self, box: Box) -> bool:
+        points = self.layout.warp.to_photo(corners(grown(box, -0.08 * self.layout.pitch)))
+        return bool((points < 0).any() or (points > self.shape[::-1]).any())
+
+    def hidden(self, box: Box) -> bool:
+        """Whether a cell is off the photo, has something lying on it, or lacks a stretch of both its rules."""
+        xs, top, bottom = np.s_[self._x(box[0]) + 3 : self._x(box[2]) - 3], self._y(box[1]), self._y(box[3])
+        gone = np.maximum(self.rules[top, xs], self.rules[bottom, xs]) < self.faint
+        return self.outside(box) or bool(
+            gone.sum() > 0.2 * PITCH or self.objects[top + 3 : bottom - 3, xs].sum() > 0.15 * PITCH**2
+        )
+
+    def rule_width(self, rows: Sequence[tuple[float, float]]) -> float:
+        """The width of the level rules at half their depth, in rows."""
+        reach = PITCH // 3
+        bands = [self.along[self._y(top) - reach : self._y(top) + reach + 1, self.columns] for top, _ in rows[1:]]
+        profile = np.median(np.concatenate([band / (band.max(0) + 1) for band in bands], 1), 1)
+        depth = profile.max() - profile
+        return float(depth.sum() / (depth.max() + 1e-6) / PITCH)

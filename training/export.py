@@ -1,0 +1,72 @@
+"""Writes a checkpoint as ONNX, calibrated on held-out writers: `python -m training.export numbers DATA`."""
+
+import itertools
+import warnings
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+import typer
+from torch import Tensor, nn
+from torch.nn import functional
+
+from sheetreader.reading.strip import HEIGHT
+from training.cells import Sample
+from training.network import Recogniser
+from training.train import TASKS, Task, bank_of, batches, inputs_of, lines_right
+
+TEMPERATURES = np.arange(0.7, 1.6, 0.05)
+
+
+class _Calibrated(nn.Module):
+    def __init__(self, network: Recogniser, temperature: float) -> None:
+        super().__init__()
+        self.network, self.temperature = network, temperature
+
+    def forward(self, strips: Tensor) -> tuple[Tensor, Tensor]:
+        logits, upright, _, _ = self.network(strips)
+        return (logits / self.temperature).softmax(3), upright
+
+
+@torch.no_grad()
+def _losses(network: Recogniser, batch: list[Sample], task: Task) -> list[float]:
+    """The labels' negative log-likelihood at each temperature."""
+    labels = [text for sample in batch for text in [*sample.texts, ""][: task.lines]]
+    logits = network(inputs_of(batch))[0].flatten(0, 1).transpose(0, 1)
+    targets = torch.tensor([task.alphabet.index(char) for label in labels for char in label], dtype=torch.long)
+    lengths = [len(logits)] * len(labels), [len(label) for label in labels]
+    return [
+        float(functional.ctc_loss((logits / t).log_softmax(2), targets, *lengths, reduction="sum", zero_infinity=True))
+        for t in TEMPERATURES
+    ]
+
+
+def main(
+    model: str, data: Path, run: Path = Path("runs"), name: str = "", out: Path = Path("models"), checks: int = 150
+) -> None:
+    task = TASKS[model]
+    network = task.network().eval()
+    network.load_state_dict(torch.load(run / f"{name or model}.pt")["network"])
+    source = batches(model, bank_of(data, run / "glyphs", True, held_out=True), np.random.default_rng(4))
+    held_out = list(itertools.islice(source, checks))
+    losses = np.sum([_losses(network, batch, task) for batch in held_out], 0) / sum(map(len, held_out))
+    temperature = float(TEMPERATURES[losses.argmin()])
+    path = out / f"{model}.onnx"
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            _Calibrated(network, temperature).eval(),
+            (torch.zeros(2, 1, HEIGHT, 96),),
+            path,
+            input_names=["strips"],
+            output_names=["frames", "upright"],
+            dynamic_axes={"strips": {0: "cells", 3: "width"}},
+            dynamo=False,
+        )
+    onnx.checker.check_model(path)
+    right = lines_right(network, held_out, task)
+    print(f"{path}: temperature {temperature:.2f}; held-out cells right {right:.4f}, loss a cell {losses.min():.3f}")
+
+
+if __name__ == "__main__":
+    typer.run(main)
