@@ -47,7 +47,7 @@ def applied_rules(sheet: Sheet, lang: Language) -> list[str]:
 
 def note(sheet: Sheet, deal: Deal, lang: Language) -> str:
     closer = "" if deal.closed_by is None else f" ({player(sheet, deal.closed_by, lang)})"
-    return " ".join([say(f"word.{deal.trump}", lang)] * bool(deal.trump) + [f"Z{closer}"] * deal.closed)
+    return " ".join(filter(None, (deal.trump and say(f"word.{deal.trump}", lang), f"Z{closer}" * deal.closed)))
 
 
 def game_line(sheet: Sheet, number: int, game: Game, lang: Language) -> str:

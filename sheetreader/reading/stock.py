@@ -15,7 +15,7 @@ HEIGHT = 48
 
 
 @cache
-def _recogniser() -> tuple[Any, list[str]]:
+def recogniser() -> tuple[Any, list[str]]:
     spec = find_spec("rapidocr")  # importing the package would take longer than reading the sheet
     assert spec and spec.origin
     model = session(max((Path(spec.origin).parent / "models").glob("*_rec_*.onnx")))
@@ -26,7 +26,7 @@ def _recogniser() -> tuple[Any, list[str]]:
 def _folding(alphabet: str, aliases: tuple[tuple[str, str], ...]) -> tuple[Floats, Floats]:
     """Which of the model's classes stand for which of ours."""
     ours = {char: index for index, char in enumerate(alphabet) if index} | {"": 0}
-    pairs = [(i, ours.get(dict(aliases).get(char, char.lower()))) for i, char in enumerate(_recogniser()[1])]
+    pairs = [(i, ours.get(dict(aliases).get(char, char.lower()))) for i, char in enumerate(recogniser()[1])]
     theirs, mine = np.array([pair for pair in pairs if pair[1] is not None]).T
     return theirs, np.eye(len(alphabet), dtype=np.float32)[mine]
 
@@ -39,7 +39,7 @@ def frames(picture: Image, alphabet: str, aliases: tuple[tuple[str, str], ...] =
     line = np.pad(
         np.clip((line - low) / max(high - low, 20) * 1.7 - 0.85, -1, 1), ((0, 0), (4, 4)), constant_values=0.85
     )
-    model = _recogniser()[0]
+    model = recogniser()[0]
     theirs, folding = _folding(alphabet, aliases)
     output = model.run(None, {model.get_inputs()[0].name: np.tile(line, (1, 3, 1, 1)).astype(np.float32)})[0][0]
     return np.asarray(output[:, theirs] @ folding)

@@ -84,11 +84,12 @@ def doubt_findings(cells: Sequence[Cell], inks: Sequence[Ink], row: int | None, 
     for index, (cell, ink) in enumerate(zip(cells, inks, strict=True)):
         if cell.doubtful:
             texts = [cell.text, *cell.alternatives[:1]]
-            fitting = {
-                world.picks[index].text
-                for world in weighed.worlds
-                if not world.wrong and all(i == index or p.text == cells[i].text for i, p in enumerate(world.picks))
-            } & set(texts)
+            balance = dict.fromkeys(texts, 0.0)
+            for world in weighed.worlds:
+                others_same = all(i == index or pick.text == cells[i].text for i, pick in enumerate(world.picks))
+                if others_same and (text := world.picks[index].text) in balance:
+                    balance[text] += -world.weight if world.wrong else world.weight
+            fitting = [text for text in texts if balance[text] > 0]
             details = {"texts": texts, "fits": fitting.pop() if len(fitting) == 1 < len(texts) else None}
             findings.append(Finding("hidden" if ink.hidden else "unsure_cell", "doubt", row, cell.address, details))
     return findings

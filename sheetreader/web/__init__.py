@@ -1,0 +1,1 @@
+"""The web page: thin routes over the archive."""

@@ -1,0 +1,94 @@
+"""The rules may help the ink, but never overrule it, and never blame a player for an unsure reading."""
+
+from dataclasses import replace
+
+import pytest
+
+from sheetreader.output.messages import message
+from sheetreader.readings import Ink, Note
+from sheetreader.rules.check import check
+from sheetreader.sheet import Settings
+from tests.helpers import checked, kinds, reading
+
+
+def test_the_rules_choose_between_equal_readings():
+    sheet = checked([["70", "", "1", {"31": 0.5, "37": 0.5}, "", ""]])
+    assert (sheet.deals[0].oczka[1].value, sheet.status) == (37, "ok")
+
+
+def test_a_row_that_is_right_only_under_a_less_likely_reading_is_a_doubt():
+    sheet = checked([["70", "", "1", {"31": 0.95, "37": 0.05}, "", ""]])
+    cell = sheet.deals[0].oczka[1]
+    assert (cell.value, cell.doubtful, sheet.status) == (31, True, "review")
+    assert message(sheet, sheet.findings[0], "en") == "Row 1: is this 31 or 37 (oczka, Zosia)? With 37 the row is right."
+
+
+@pytest.mark.parametrize("clear", [0.8, 0.9, 0.99, 0.999, 0.99999])
+def test_a_mistake_is_never_silently_repaired(clear):
+    assert checked([["70", "", {"1": clear, "2": 1 - clear}, "20", "", ""]]).status != "ok"
+
+
+@pytest.mark.parametrize(
+    ("row", "address", "value"),
+    [
+        (["70", "", {"4": 0.999995, "1": 0.000005}, "40", "", ""], "1.pkt.1", 4),
+        (["70", {"30": 0.999995, "20": 0.000005}, "1", "40", "", ""], "1.meld.1", 30),
+        ([{"35+22+14": 0.9999, "15+22+14": 0.0001}, "", "1", "40", "", ""], "1.oczka.1", 71),
+    ],
+)
+def test_clear_ink_wins(row, address, value):
+    cell = checked([row]).cells[address]
+    assert (cell.value, cell.doubtful) == (value, False)
+
+
+def test_a_mistake_stands_if_every_reading_is_one():
+    assert kinds(checked([[{"71": 0.5, "77": 0.5}, "", "1", "20", "", ""]]), "mistake") == [("pkt_wrong", 1)]
+
+
+def test_an_illegible_cell_accuses_nobody():
+    sheet = checked([["70", "", "1", {"": 0.02}, "", ""]])
+    assert (sheet.status, sheet.cells["1.oczka.2"].doubtful) == ("review", True)
+
+
+def test_an_unsure_z_is_a_doubt_and_no_grounds_for_a_mistake():
+    sheet = checked([["70", "", "3", "40", "", "", Note(closed=0.1)]])
+    assert [(f.kind, f.severity) for f in sheet.findings] == [("unsure_closing", "doubt")]
+
+
+def test_razem_settles_a_pkt_that_its_row_cannot():
+    rows = [["70", "", {"2": 0.55, "3": 0.45}, "0", "", ""], "70||1|40||"]
+    assert checked(rows).status == "review"
+    sheet = checked(rows, ("4", "0"))
+    assert (sheet.total, sheet.status) == ((4, 0), "ok")
+
+
+def test_an_unsure_razem_is_a_doubt():
+    sheet = checked(["70||1|40||"], ({"7": 0.95, "1": 0.05}, ""))
+    assert kinds(sheet, "doubt") == [("unsure_cell", None)]
+    assert sheet.status == "review"
+
+
+def test_a_hidden_cell_suspends_its_row_and_razem():
+    sheet = checked([["70", "", Ink((("", 1.0),), hidden=True), "40", "", "2"]], ("5", "5"))
+    assert [(f.kind, f.severity) for f in sheet.findings] == [("hidden", "doubt")]
+
+
+def test_an_unread_house_rule_accuses_nobody():
+    penalty_of_one = reading(["50|||40||1"])
+    assert check(penalty_of_one, Settings()).status == "mistakes"
+    unread = replace(penalty_of_one, box_unread=("false_call_penalty",))
+    assert kinds(check(unread, Settings()), "doubt") == [("unsure_rule", 1)]
+
+
+def test_flags_outrank_the_box():
+    sheet = check(reading([], box={"game_to": 11, "false_call_penalty": 3}), Settings({"game_to": 7}))
+    assert (sheet.house_rules.game_to, sheet.house_rules.false_call_penalty) == (7, 3)
+    assert [sheet.rule_sources[rule] for rule in ("game_to", "false_call_penalty", "closing")] == ["user", "box", "default"]
+
+
+@pytest.mark.parametrize(
+    ("row", "initials", "closer"),
+    [("70||2|20||", {"z": 0.9}, 1), ("70||2|20||", {"d": 0.9}, 0), ("70||2|20||", {}, None), ("50||2|40||", {}, 1)],
+)
+def test_the_closer(row, initials, closer):
+    assert checked([[*row.split("|"), Note(closed=1, initials=initials)]]).deals[0].closed_by == closer

@@ -1,0 +1,105 @@
+import datetime
+import itertools
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sheetreader import corrections
+from sheetreader.dates import parse_date
+from sheetreader.errors import InputError
+from sheetreader.notation import Entry, parse
+from sheetreader.reading import ctc
+from sheetreader.reading.notes import note_of
+from sheetreader.reading.numbers import Look, guesses
+from sheetreader.reading.strip import NUMBER_ALPHABET, WORD_ALPHABET
+from sheetreader.rules.check import check
+from tests.helpers import reading
+
+numbers = st.integers(0, 999)
+junk = st.text() | st.text("0123456789+,=/ -.٣²")
+
+
+@given(st.lists(numbers, min_size=1, max_size=12), st.sampled_from(["+", " + ", ",", ", ", " ", "/"]), st.none() | numbers)
+def test_lists_parse(parts, sign, stated):
+    assert parse(sign.join(map(str, parts)) + ("" if stated is None else f"={stated}")) == Entry(tuple(parts), stated)
+
+
+@pytest.mark.parametrize("text", ["=1+1", "1++2", "-3", "1234", "dwa", "1=2=3", "٣", "1+" * 100 + "1"])
+def test_other_text_is_no_entry(text):
+    assert parse(text) is None
+
+
+@given(st.dates(datetime.date(1900, 1, 1)), st.sampled_from(["%Y-%m-%d", "%d.%m.%Y", "%d/%m/%Y", "%d-%m-%Y r."]))
+def test_dates_parse(day, form):
+    assert parse_date(day.strftime(form)) == day
+
+
+@pytest.mark.parametrize("text", ["4 października 2025", "4 X 2025", " 4 Paź 2025 r.", "4 October 2025", "4.10.2025"])
+def test_months_by_name(text):
+    assert parse_date(text) == datetime.date(2025, 10, 4)
+
+
+@given(junk)
+def test_a_date_is_understood_or_refused(text):
+    with suppress(InputError):
+        assert str(parse_date(text).year).zfill(4) in text
+
+
+addresses = st.from_regex(r"(1|2|razem|name|rule|seen)\.(oczka|meld|pkt|closed|trump|new_game|game_to|closing|blurred|1)(\.[0-3])?", fullmatch=True)
+
+
+@given(addresses | st.sampled_from(["date", "start", "season"]) | junk, junk | st.sampled_from(["tak", "7", "1", "3 4", "♥"]))
+def test_a_correction_is_refused_or_can_be_applied(address, text):
+    try:
+        address, text = corrections.normalised(address, text)
+    except InputError:
+        return
+    assert corrections.normalised(address, text) == (address, text)
+    sheet = check(corrections.corrected(reading(["70||1|40||"]), {address: text}), corrections.settings_of({address: text}))
+    assert address not in sheet.cells or sheet.cells[address].text == text
+
+
+@given(st.dictionaries(st.text(NUMBER_ALPHABET[1:] + "\n", max_size=12), st.floats(1e-6, 0.2), max_size=5))
+def test_whatever_the_network_spells_becomes_guesses(texts):
+    found = guesses(Look(texts, 0.5))
+    assert all(parse(text) is not None for text, _ in found)
+    assert 0 < sum(p for _, p in found) < 1.001
+
+
+@pytest.mark.parametrize(
+    ("spelt", "parts"),
+    [("14+21\n+5", (14, 21, 5)), ("14,21,\n5", (14, 21, 5)), ("14 21\n5", (14, 21, 5)), ("#58", (58,)), ("14+#+5", (14, 5)), ("3+4+#", (3, 4)), ("-", ())],
+)
+def test_lines_join_and_cross_outs_go(spelt, parts):
+    (text, p), *_ = guesses(Look({spelt: 1.0}, 0.5))
+    assert (parse(text).parts, p) == (parts, pytest.approx(1))
+
+
+def test_a_lone_scribble_is_never_surely_empty():
+    assert guesses(Look({"#": 1.0}, 0.5))[0][1] < 0.1
+
+
+@pytest.mark.parametrize(
+    ("text", "trump", "closed", "initial"),
+    [("♥ z m", "hearts", True, "m"), ("trefl\nz z", "clubs", True, "z"), ("ka", "diamonds", False, None), ("z", None, True, None), ("zosia", None, False, None), ("pik bez", "spades", False, None), ("m", None, False, None)],
+)
+def test_notes(text, trump, closed, initial):
+    note = note_of(Look({text: 1.0}, 0.5), (), False)
+    assert (note.trump, note.closed > 0.5, next(iter(note.initials), None)) == (trump, closed, initial)
+
+
+@given(st.text(WORD_ALPHABET[1:], max_size=12))
+def test_any_note_gives_a_probability(text):
+    assert 0 <= note_of(Look({text: 0.7}, 0.5), (), False).closed <= 1
+
+
+def test_ctc_agrees_with_summing_every_path():
+    frames, totals = np.random.default_rng(0).dirichlet(np.ones(3), 5), {}
+    for path in itertools.product(range(3), repeat=5):
+        text = "".join("_ab"[c] for c, _ in itertools.groupby(path) if c)
+        totals[text] = totals.get(text, 0) + frames[range(5), path].prod()
+    assert ctc.search(frames, "_ab", 100) == pytest.approx(totals, abs=1e-5)
+    assert ctc.likelihoods(frames, [["_ab".index(c) for c in text] for text in totals]) == pytest.approx(list(totals.values()))
