@@ -127,13 +127,12 @@ SPOILT = {
     "bottom_cut": (lambda page: photographed(page)[:1250], "bottom_unseen"),
     "top_cut": (lambda page: photographed(page)[640:], "top_unseen"),
     "notes_cut": (lambda page: photographed(page, skew=0)[:, :1215], "notes_unseen"),
-    "left_cut": (lambda page: photographed(page, skew=0)[:, 330:], "hidden"),
     "lower_half_covered": (lambda page: photographed(painted(page, 0, 124, 210, 297, (250,) * 3)), "bottom_unseen"),
     "a_card_on_it": (lambda page: photographed(painted(page, 100, 90, 160, 170, (250,) * 3)), "hidden"),
     "a_finger_on_it": (lambda page: photographed(painted(page, 0, 90, 50, 106, (200, 140, 115))), "hidden"),
     "a_pencil_on_it": (lambda page: photographed(painted(page, 25, 85, 140, 92, (30, 70, 40))), "hidden"),
     "glare": (lambda page: cv2.circle(photographed(page), (430, 700), 110, (255,) * 3, -1), "hidden"),
-    "blurred": (lambda page: cv2.GaussianBlur(photographed(page), (0, 0), 5), "blurred"),
+    "blurred": (lambda page: cv2.GaussianBlur(photographed(page), (0, 0), 3.8), "blurred"),
 }
 
 
@@ -143,6 +142,11 @@ def test_what_cannot_be_seen_is_named_and_blames_nobody(trouble, page, tmp_path)
     sheet = read(spoil(page), tmp_path)
     assert sheet.status == "review"
     assert kind in dict(kinds(sheet, "doubt"))
+
+
+def test_a_table_that_lacks_columns_is_refused_with_the_side(photo, tmp_path):
+    with pytest.raises(UnreadableError, match="cut off at the left"):
+        read(photo[:, 560:], tmp_path)
 
 
 def test_two_sheets_are_refused_by_name(photo, tmp_path):

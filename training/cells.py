@@ -1,7 +1,7 @@
 """Generated table cells with their labels."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sheetreader.reading.strip import CELL_HEIGHT, HEIGHT, MARGIN_X, MARGIN_Y
 from training import camera, texts
 from training.camera import ZOOM, Plane, Rng
-from training.glyphs import Bank, Points
+from training.glyphs import Bank, Glyph, Points
 from training.hand import Hand, Line, stroke
 
 TALL, TOP, LEFT = ZOOM * CELL_HEIGHT, ZOOM * MARGIN_Y, ZOOM * MARGIN_X
@@ -25,6 +25,7 @@ class Sample:
     strip: NDArray[np.uint8]
     lines: list[list[Mark]]  # one or two, top first
     upright: bool = True
+    digits: list[Glyph] = field(default_factory=list)  # the glyph of each handwritten digit in `lines`
 
     @property
     def texts(self) -> list[str]:
@@ -38,6 +39,7 @@ class Writing:
     points: Points
     lines: list[list[Mark]]
     size: float  # of a character, in canvas pixels
+    digits: list[Glyph] = field(default_factory=list)
 
 
 def _broken(text: str, rng: Rng) -> list[str]:
@@ -55,9 +57,10 @@ def place(hand: Hand, text: str, width: float, rng: Rng, may_break: bool = True)
     rows = _broken(text, rng) if may_break and len(text) * rng.uniform(0.2, 0.42) * TALL > width else [text]
     lines: list[Line] = [hand.write(row) for row in rows]
     two = len(lines) == 2
-    size = TALL * (rng.uniform(0.3, 0.45) if two else rng.triangular(0.28, 0.6, 1.08))
+    size = TALL * (rng.uniform(0.3, 0.45) if two else rng.triangular(0.28, 0.58, 1.0))
+    size = TALL * rng.uniform(0.75, 1.2) if hand.sprawling and not two else size
     longest = max(max(line.width for line in lines), 0.1)
-    room = width * (rng.uniform(0.85, 0.98) if rng.random() < 0.9 else 1 + rng.uniform(0, 0.25) * TALL / width)
+    room = width * (rng.uniform(0.85, 0.98) if rng.random() < (0.6 if hand.sprawling else 0.9) else 1 + rng.uniform(0, 0.25) * TALL / width)
     squeeze = min(1.0, max(room / (longest * size), rng.uniform(0.55, 0.95)))
     size = min(size, room / (longest * squeeze))
     slack = width - longest * size * squeeze
@@ -67,7 +70,7 @@ def place(hand: Hand, text: str, width: float, rng: Rng, may_break: bool = True)
     stray = 0.035 if two or rng.random() < 0.8 else 0.15
     top = (TALL - block) * rng.beta(3, 2.6) + float(np.clip(rng.normal(0, stray), -0.25, 0.25)) * TALL
     slope = rng.normal(0, 0.07) * size / max(longest * size * squeeze / 2, size * 1.5)
-    writing = Writing(np.zeros((0, 2), np.float32), [], size)
+    writing = Writing(np.zeros((0, 2), np.float32), [], size, [glyph for line in lines for glyph in line.digits])
     for index, line in enumerate(lines):
         span = line.width * size * squeeze
         x0 = left + (index and (longest * size * squeeze - span) * rng.random() ** 4)
@@ -83,10 +86,10 @@ def place(hand: Hand, text: str, width: float, rng: Rng, may_break: bool = True)
 def _neighbours(hand: Hand, width: float, size: float, rng: Rng) -> list[Points]:
     """Numbers of the four cells around, reaching a little into this one."""
     found = []
-    for side in np.flatnonzero(rng.random(4) < 0.4):
+    for side in np.flatnonzero(rng.random(4) < (0.8 if hand.sprawling else 0.35)):
         line = hand.write(str(rng.integers(10 ** rng.integers(1, 2 + int(width / TALL)) if side < 2 else 30)))
         tall = size * rng.uniform(0.9, 1.3)
-        reach = min(rng.normal(-0.04, 0.11) * TALL, 0.28 * tall)
+        reach = min(rng.normal(0.06 if hand.sprawling else -0.04, 0.11) * TALL, 0.28 * tall)
         if side < 2:
             corner = (rng.uniform(-0.1, 0.7) * width, (reach - tall, TALL - reach)[side])
         else:
@@ -114,6 +117,8 @@ def _scene(hand: Hand, writing: Writing, printed: Plane, rng: Rng, absent: float
     pencil = rng.random() < 0.65
     contrast = rng.uniform(0.25 if writing.size > TALL / 2 else 0.35, 0.8) if pencil else rng.uniform(0.5, 0.95)
     radius = float(np.clip(writing.size * np.exp(rng.normal(-3.35, 0.35)), 0.95, max(writing.size * 0.085, 1)))
+    if len(writing.lines) == 1 and writing.size > 0.35 * TALL and rng.random() < 0.18:  # a marker, or a blunt pencil
+        radius = min(writing.size, 0.7 * TALL) * rng.uniform(0.055, 0.1)
     radius = 0.9 if hand.scanned else radius
     strokes = [writing.points, *_neighbours(hand, width, writing.size, rng), *_strays(width, rng)]
     if rng.random() < 0.04:  # traced over twice
@@ -155,12 +160,14 @@ def number_sample(bank: Bank, strip_width: int, rng: Rng, turned: float = 0.0) -
         writing.lines = [[("?", *writing.lines[0][len(writing.lines[0]) // 2][1:])]]
     else:
         text = texts.number_cell(rng, width / TALL)
+        if text.isdigit() and rng.random() < 0.15:  # a lone number has room to spread
+            hand.gap = rng.uniform(0.2, 0.5)
         writing = place(hand, text, width, rng, may_break=len(text) > 4)
     scene, contrast = _scene(hand, writing, printed, rng, absent=0.05)
     strip = camera.photograph(scene, rng, writing.size, contrast)
     if turns:
         return Sample(np.asarray(cv2.resize(np.rot90(strip, turns), strip.shape[::-1]), np.uint8), [], upright=False)
-    return Sample(strip, writing.lines)
+    return Sample(strip, writing.lines, digits=writing.digits)
 
 
 def word_sample(bank: Bank, strip_width: int, rng: Rng) -> Sample:

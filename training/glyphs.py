@@ -4,7 +4,7 @@ import gzip
 import json
 import pickle
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +23,8 @@ OPEN_SOURCES = {
 NON_COMMERCIAL_SOURCES = {"crohme_french": 2.4, "crohme_czech": 0.7, "paper_cvl": 2.0}
 HELD_OUT_ONE_IN = 10
 RUN_LENGTH = 60  # files without writer ids keep their writers in runs, so they are split by runs
+HARD_GLYPHS = 1200  # kept for each digit
+MOST_MISSES = 4  # a glyph that is missed more often may be mislabelled
 TRACE_SIZE = 72  # pixels along a glyph's longer side, one point each
 
 
@@ -129,13 +131,21 @@ class Bank:
         self.pool: Writer = defaultdict(list)
         weights: list[float] = []
         for weight, writers in weighted:
-            sizes = [sum(len(w.get(digit, ())) for digit in "0123456789") + 1 for w in writers]
+            sizes = [(sum(len(w.get(digit, ())) for digit in "0123456789") + 1) ** 0.8 for w in writers]
             weights += [weight * size / sum(sizes) for size in sizes]
             self.writers += writers
             for writer in writers:
                 for label, glyphs in writer.items():
                     self.pool[label] += glyphs
         self.cumulative = np.cumsum(weights) / sum(weights)
+        self.hard: dict[str, deque[Glyph]] = defaultdict(lambda: deque(maxlen=HARD_GLYPHS))
+        self._misses: Counter[int] = Counter()
+
+    def missed(self, label: str, glyph: Glyph) -> None:
+        """The network misread this glyph, so hands will borrow it for a while."""
+        self._misses[id(glyph)] += 1
+        if self._misses[id(glyph)] <= MOST_MISSES:
+            self.hard[label].append(glyph)
 
     def writer(self, rng: np.random.Generator) -> Writer:
         return self.writers[int(np.searchsorted(self.cumulative, rng.random()))]

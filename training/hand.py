@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from training.glyphs import Bank, Glyph, Points, trace
+from training.glyphs import HARD_GLYPHS, Bank, Glyph, Points, trace
 
 _SMALL, _DESCENDING = "acemnorsuvwxz", "gpqy"
 _ACUTE, _DOT, _OGONEK = "\u0301", "\u0307", "\u0328"
@@ -19,6 +19,7 @@ class Line:
     points: Points
     width: float
     marks: list[tuple[str, float]] = field(default_factory=list)  # each character and the x of its centre
+    digits: list[Glyph] = field(default_factory=list)  # those that its digits were drawn from
 
     @property
     def text(self) -> str:
@@ -44,9 +45,14 @@ class Hand:
         self.x_height = rng.uniform(0.52, 0.78)
         self.joined = not neat and rng.random() < 0.2
         self.scanned = not neat and rng.random() < 0.2  # keep the scan's own stroke width
+        self.sprawling = not neat and rng.random() < 0.13  # fills its cells and spills over
+        if self.sprawling:
+            self.stretch, self.gap = self.stretch * rng.uniform(1, 1.4), self.gap * 0.7
 
     def _glyph(self, char: str) -> Glyph:
-        own = self.writer.get(char)
+        own, hard = self.writer.get(char), self.bank.hard[char]
+        if hard and self.rng.random() < 0.25 * len(hard) / HARD_GLYPHS:
+            return hard[self.rng.integers(len(hard))]
         glyphs = own if own and (len(own) > 2 or self.rng.random() < 0.6) else self.bank.pool[char]
         return glyphs[self.rng.integers(len(glyphs))]
 
@@ -68,7 +74,7 @@ class Hand:
             return 0.8 / tall, 0.2
         return 1 / tall, 0.25 if char == "j" else 0.0
 
-    def _character(self, char: str) -> Points:
+    def _character(self, char: str) -> tuple[Points, Glyph]:
         """One character with its left edge at x = 0."""
         rng = self.rng
         base, *accent = unicodedata.normalize("NFD", {"ł": "l", "Ł": "L"}.get(char, char))
@@ -100,7 +106,7 @@ class Hand:
         if extra is not None:
             points = np.concatenate([points, extra])
         points[:, 0] = (points[:, 0] - points[:, 0].min()) * self.stretch
-        return points
+        return points, glyph
 
     def _crossed_out(self) -> Points:
         rng = self.rng
@@ -126,6 +132,7 @@ class Hand:
         rng, x = self.rng, 0.0
         parts: list[Points] = []
         marks: list[tuple[str, float]] = []
+        digits: list[Glyph] = []
         for i, char in enumerate(text):
             if char == " ":
                 beside_sign = text[i - 1] in "+,=/#-" or text[i + 1 : i + 2] in "+,=/#-"
@@ -134,7 +141,8 @@ class Hand:
                     marks.append((" ", x + (width - self.gap) / 2))
                 x += width
                 continue
-            points = self._crossed_out() if char == "#" else self._character(char)
+            points, glyph = (self._crossed_out(), None) if char == "#" else self._character(char)
+            digits += [glyph] if glyph and char.isdigit() else []
             width = float(points[:, 0].max())
             points[:, 0] += x
             pair = text[max(i - 1, 0) : i + 1]
@@ -148,4 +156,4 @@ class Hand:
             return Line(np.zeros((0, 2), np.float32), 0.0)
         points = np.concatenate(parts)
         points[:, 0] += self.slant * (0.5 - points[:, 1])
-        return Line(points, max(x - self.gap, 0.1), marks)
+        return Line(points, max(x - self.gap, 0.1), marks, digits)

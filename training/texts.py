@@ -55,7 +55,7 @@ def number_cell(rng: Rng, aspect: float) -> str:
         return "+".join(pick(rng, ["20", "20", "40", _number(rng)]) for _ in range(2 + (rng.random() < 0.15)))
     if kind < 0.38:
         totals = [str(rng.integers(0, 14)) for _ in range(rng.integers(2, 4 + (aspect > 2.3)))]
-        return pick(rng, ["/", "/", ", ", ", ", ",", " "]).join(totals)
+        return pick(rng, ["/", "/", "/", ", ", ", ", ", ", ",", " "]).join(totals)
     return pick(rng, ["20", "40", "60", "80", "1", "2", "3", "0"]) if kind < 0.48 else _number(rng)
 
 

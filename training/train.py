@@ -5,6 +5,7 @@ import itertools
 import math
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -15,7 +16,6 @@ import torch
 import typer
 from torch import Tensor
 from torch.nn import functional
-from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from sheetreader.reading.strip import NUMBER_ALPHABET, WORD_ALPHABET, network_input
 from training import glyphs
@@ -23,6 +23,7 @@ from training.camera import ZOOM, Rng
 from training.cells import Sample, number_sample, word_sample
 from training.network import ROWS, STRIDE, Recogniser
 from training.shapes import own_writer
+from training.weights import load_exported
 
 PIXELS_PER_BATCH = 3600  # of strip width
 IGNORED = -100
@@ -69,15 +70,13 @@ def batches(model: str, bank: glyphs.Bank, rng: Rng, turned: float = 0.0) -> Ite
         ]
 
 
-@dataclass
-class _Stream(IterableDataset[list[Sample]]):
-    model: str
-    bank: glyphs.Bank
-    seed: int
-
-    def __iter__(self) -> Iterator[list[Sample]]:
-        worker = get_worker_info()
-        return batches(self.model, self.bank, np.random.default_rng([2, self.seed, worker.id if worker else 0]), 0.07)
+def _ahead(source: Iterator[list[Sample]]) -> Iterator[list[Sample]]:
+    """Generate the next batch while this one is learnt."""
+    with ThreadPoolExecutor(1) as beside:
+        coming = beside.submit(next, source)
+        while True:
+            batch, coming = coming.result(), beside.submit(next, source)
+            yield batch
 
 
 def inputs_of(batch: list[Sample]) -> Tensor:
@@ -108,7 +107,16 @@ def _places(batch: list[Sample], task: Task) -> tuple[Tensor, Tensor]:
     return torch.from_numpy(classes), torch.from_numpy(rows)
 
 
-def _loss(network: Recogniser, batch: list[Sample], task: Task, guidance: float) -> tuple[Tensor, float]:
+def _note_misses(bank: glyphs.Bank, batch: list[Sample], logits: Tensor, task: Task) -> None:
+    for sample, frames in zip(batch, logits.detach().softmax(3).numpy(), strict=True):
+        marks = [(line, char, x) for line, each in enumerate(sample.lines) for char, x, _ in each if char.isdigit()]
+        for (line, char, x), glyph in zip(marks, sample.digits, strict=False):
+            at = int(x / ZOOM / 2)
+            if frames[line, max(at - 5, 0) : at + 6, task.alphabet.index(char)].sum() < 0.75:
+                bank.missed(char, glyph)
+
+
+def _loss(network: Recogniser, batch: list[Sample], task: Task, guidance: float) -> tuple[Tensor, float, Tensor]:
     with torch.autocast("cpu", torch.bfloat16, enabled=FAST_BFLOAT16):
         outputs = network(inputs_of(batch))
     logits, upright, class_map, attention = (output.float() for output in outputs)
@@ -129,7 +137,7 @@ def _loss(network: Recogniser, batch: list[Sample], task: Task, guidance: float)
     guides = functional.cross_entropy(class_map, classes, weight, reduction="sum")
     guides = guides + 0.2 * functional.cross_entropy(attention.transpose(1, 2), rows, reduction="sum")
     turn = functional.binary_cross_entropy_with_logits(upright, is_upright.float(), reduction="sum")
-    return (ctc + guidance * guides + 0.3 * turn) / 100, float(ctc.detach()) / max(sum(map(len, labels)), 1)
+    return (ctc + guidance * guides + 0.3 * turn) / 100, float(ctc.detach()) / max(sum(map(len, labels)), 1), logits
 
 
 @torch.no_grad()
@@ -192,9 +200,10 @@ def main(
     cooldown: Annotated[int, typer.Option(help="The last steps, over which the rate falls to zero")] = 10_000,
     rate: float = 2e-3,
     non_commercial: Annotated[bool, typer.Option(help="Also learn from the non-commercial sources")] = False,
-    workers: Annotated[int, typer.Option(help="Processes that generate cells beside the training one")] = 0,
+    start: Annotated[Path | None, typer.Option(help="An exported model to go on from")] = None,
+    threads: int = 2,
 ) -> None:
-    torch.set_num_threads(1)
+    torch.set_num_threads(threads)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
     torch.manual_seed(0)
@@ -210,13 +219,16 @@ def main(
     checks = batches(model, bank_of(data, run / "glyphs", True, held_out=True), np.random.default_rng(1))
     held_out = [next(checks) for _ in range(60)]
     bank = bank_of(data, run / "glyphs", non_commercial, held_out=False)
-    source = DataLoader(_Stream(model, bank, done), batch_size=None, num_workers=workers, collate_fn=list)
+    source = _ahead(batches(model, bank, np.random.default_rng([5, done]), turned=0.05))
+    if start and not done:
+        load_exported(network, start, map(inputs_of, itertools.islice(source, 30)))
     losses, began = [], time.monotonic()
     for step, batch in zip(range(done + 1, steps + 1), source, strict=False):
         left = min(1, (steps - step + 1) / cooldown)
         if network.training and left < FREEZE_NORMS_AT:
             _freeze_norms(network, batches(model, bank, np.random.default_rng(3)))
-        loss, per_character = _loss(network, batch, task, guidance=max(0.1, 1 - step / 3000))
+        loss, per_character, logits = _loss(network, batch, task, guidance=0.1 if start else max(0.1, 1 - step / 3000))
+        _note_misses(bank, batch, logits, task)
         network.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(network.parameters(), 3)

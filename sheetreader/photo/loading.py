@@ -55,8 +55,8 @@ def open_image(path: Path) -> Iterator[Image.Image]:
         pillow_heif.register_heif_opener(thumbnails=False)
     if Image.MAX_IMAGE_PIXELS is not None:  # Pillow's own limit would refuse a 200 MP phone photo
         Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MOST_PIXELS)
-    try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path) as image:
+    try:  # given a path, Pillow would map a turned TIFF into memory with its sides swapped
+        with warnings.catch_warnings(action="ignore"), path.open("rb") as file, Image.open(file) as image:
             yield image
     except Image.DecompressionBombError as error:
         raise UnreadableError("too_many_pixels", {"limit": MOST_PIXELS // 10**6}) from error

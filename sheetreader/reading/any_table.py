@@ -14,7 +14,7 @@ from sheetreader.reading.numbers import Look, looks
 from sheetreader.reading.page import quad_of
 from sheetreader.reading.table import uprightness
 from sheetreader.readings import Quad
-from sheetreader.vision.grid import Table, find_tables
+from sheetreader.vision.grid import SEARCH_SIDES, Table, find_tables
 from sheetreader.vision.warp import Image
 
 SURE = 0.9
@@ -61,8 +61,10 @@ def _text(look: Look) -> tuple[str, float]:
 
 def read_cells(page: Page) -> list[TableCell]:
     photo = load(page)
-    tables = [table for table in find_tables(photo.pixels) if len(list(table.cells())) >= FEWEST_CELLS]
-    if not tables:
+    for side in SEARCH_SIDES:
+        if tables := [t for t in find_tables(photo.pixels, side=side) if len(list(t.cells())) >= FEWEST_CELLS]:
+            break
+    else:
         raise UnreadableError("no_grid")
     tables = _upright(photo.pixels, tables)
     places = [(i, row, column, Patch.of(t.warp, box)) for i, t in enumerate(tables) for row, column, box in t.cells()]

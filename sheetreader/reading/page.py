@@ -18,7 +18,7 @@ from sheetreader.reading.numbers import guesses, looks
 from sheetreader.reading.strip import WORD_ALPHABET
 from sheetreader.reading.table import DealTable, deal_table
 from sheetreader.readings import Ink, Note, Quad, Reading, Row
-from sheetreader.vision.grid import find_tables, tables_of
+from sheetreader.vision.grid import SEARCH_SIDES, find_tables, tables_of
 from sheetreader.vision.layout import Span, box
 from sheetreader.vision.perspective import seed_from_corners
 from sheetreader.vision.visibility import WIDEST_RULE, Visibility
@@ -38,18 +38,24 @@ def _row_pixels(table: DealTable) -> float:
     return float(np.linalg.norm(quad[3] - quad[0]))
 
 
+def _search(photo: Photo, corners: Quad | None) -> DealTable:
+    gray, errors = photo.pixels, []
+    if corners:
+        return deal_table(gray, tables_of(gray, seed_from_corners(np.array(corners) * photo.scale)))
+    for side in SEARCH_SIDES:
+        try:
+            return deal_table(gray, find_tables(gray, LEAST_CROSSINGS, side))
+        except UnreadableError as error:
+            if error.code == "two_sheets":
+                raise
+            errors.append(error.code)
+    dark = np.quantile(gray[::8, ::8], 0.95) < DARKEST_PHOTO
+    raise UnreadableError("too_dark" if dark else min(errors, key=lambda code: code == "no_table"))
+
+
 def _locate(page: Page, corners: Quad | None) -> tuple[Photo, DealTable]:
     photo = load(page)
-    if corners:
-        tables = iter(tables_of(photo.pixels, seed_from_corners(np.array(corners) * photo.scale)))
-    else:
-        tables = find_tables(photo.pixels, LEAST_CROSSINGS)
-    try:
-        table = deal_table(photo.pixels, tables)
-    except UnreadableError as error:
-        if error.code == "no_table" and np.quantile(photo.pixels[::8, ::8], 0.95) < DARKEST_PHOTO:
-            raise UnreadableError("too_dark") from None
-        raise
+    table = _search(photo, corners)
     if _row_pixels(table) < AMPLE_ROW and photo.scale < 0.9:
         larger = load(page, 2 * USUAL_SIDE)
         zoom, warp = larger.scale / photo.scale, table.layout.warp

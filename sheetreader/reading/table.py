@@ -11,9 +11,9 @@ from sheetreader.errors import UnreadableError
 from sheetreader.reading import networks, tesseract
 from sheetreader.reading.cutting import BLANK, Patch, cut, strength
 from sheetreader.reading.numbers import looks
-from sheetreader.vision.grid import Table
+from sheetreader.vision.grid import Table, side_cut_off
 from sheetreader.vision.layout import Layout, Span, box, layouts
-from sheetreader.vision.warp import Image
+from sheetreader.vision.warp import Image, corners
 
 _HEADINGS = (("oczka", "points", "tricks"), ("meld", "meldunki", "melds"), ("pkt", "punkty", "pts", "game"))
 UPRIGHT_SAMPLE = 14
@@ -117,17 +117,29 @@ def _headings_agree(gray: Image, table: DealTable) -> bool | None:
     return len({role for role, text in roles if difflib.get_close_matches(text, _HEADINGS[role], 1, 0.75)}) >= 2
 
 
+def _apart(one: Layout, other: Layout) -> bool:
+    a, b = (
+        each.warp.to_photo(corners((each.left, each.rows[0][0], each.right, each.rows[-1][1]))).astype(np.float32)
+        for each in (one, other)
+    )
+    return bool(cv2.intersectConvexConvex(a, b)[0] < 0.3 * cv2.contourArea(b))
+
+
 def deal_table(gray: Image, tables: Iterable[Table]) -> DealTable:
     """The one deal table among `tables`."""
-    found, unclear = [], []
+    found: list[Layout] = []
+    unclear: list[Layout] = []
+    cut_side = None
     for table in tables:
+        cut_side = cut_side or side_cut_off(table, gray.shape)
         ranked = [
             (_uprightness(gray, layout) + layout.worth + layout.settled, i, layout)
             for i, layout in enumerate(layouts(table))
         ]
         if ranked and (best := max(ranked))[0] > -4:
             (found if best[2].settled else unclear).append(best[2])
-    if len(found) > 1:
+    found.sort(key=lambda layout: -len(layout.rows))
+    if any(_apart(found[0], other) for other in found[1:]):
         raise UnreadableError("two_sheets")
     if found:
         return _with_ends(gray, found[0])
@@ -136,5 +148,6 @@ def deal_table(gray: Image, tables: Iterable[Table]) -> DealTable:
         agree = _headings_agree(gray, candidate)
         if agree:
             return candidate
-        raise UnreadableError("roles_unclear" if agree is None else "other_table")
-    raise UnreadableError("no_table")
+        if not cut_side:
+            raise UnreadableError("roles_unclear" if agree is None else "other_table")
+    raise UnreadableError(f"cut_{cut_side}" if cut_side else "no_table")

@@ -9,12 +9,14 @@ import numpy as np
 from sheetreader.vision import lines
 from sheetreader.vision.lines import Rule
 from sheetreader.vision.perspective import FLAT_SIDE, Seed, connected, find_seeds
-from sheetreader.vision.warp import Box, Floats, Image, Warp, bounds, corners, grown
+from sheetreader.vision.warp import Box, Floats, Image, Warp, bounds, grown
 
 REACH = 7  # flat pixels by which a rule may stop short of one that it meets
 VIEW_MARGIN = 110
 NARROWEST_CELL = 13
 MOST_SEEDS = 8
+MASK_SIDE = 1000
+SEARCH_SIDES = (1100, 1800, 750)  # the usual one; then for a far or pale table, and for a blurred one
 
 
 @dataclass(frozen=True)
@@ -141,13 +143,22 @@ def _moved(rules: list[Rule], across: float, along: float) -> tuple[Rule, ...]:
     return tuple(Rule(rule.at + across, rule.start + along, rule.end + along, rule.strength) for rule in rules)
 
 
-def _centre(warp: Warp, box: Box) -> list[float]:
-    return warp.to_photo(corners(box).mean(0)).tolist()  # type: ignore[no-any-return]
+def _rule_points(table: Table) -> Floats:
+    """Points along every rule, (rule, point, 2), in the photo."""
+    level = [np.linspace((rule.start, rule.at), (rule.end, rule.at), 12) for rule in table.level]
+    upright = [np.linspace((rule.at, rule.start), (rule.at, rule.end), 12) for rule in table.upright]
+    return table.warp.to_photo(level + upright)
 
 
-def _covered(warp: Warp, box: Box, tables: list[Table]) -> bool:
-    outlines = (table.warp.to_photo(corners(table.box)).astype(np.float32) for table in tables)
-    return any(cv2.pointPolygonTest(outline, _centre(warp, box), False) > 0 for outline in outlines)
+def _explained(points: Floats, tables: list[Table], shape: tuple[int, ...]) -> bool:
+    """Whether a fair share of these points lie on known rules. Lying inside a table is not enough: a sheet may
+    lie on a checked cloth."""
+    shrink = MASK_SIDE / max(shape)
+    mask = np.zeros((MASK_SIDE + 1, MASK_SIDE + 1), np.uint8)
+    for table in tables:
+        cv2.polylines(mask, list(np.rint(_rule_points(table) * shrink).astype(np.int32)), False, 1, 2)
+    x, y = np.clip(np.rint(points.reshape(-1, 2) * shrink), 0, MASK_SIDE).astype(int).T
+    return bool(mask[y, x].mean() > 0.45)
 
 
 def _overlap(a: Box, b: Box) -> bool:
@@ -174,12 +185,21 @@ def tables_of(gray: Image, seed: Seed) -> list[Table]:
     return tables
 
 
-def find_tables(gray: Image, least_crossings: int = 9) -> Iterator[Table]:
+def find_tables(gray: Image, least_crossings: int = 9, side: int = SEARCH_SIDES[0]) -> Iterator[Table]:
     """Every ruled table, the larger first."""
     found: list[Table] = []
-    for seed in find_seeds(gray)[:MOST_SEEDS]:
-        if seed.crossings >= least_crossings and not _covered(seed.warp, seed.box, found):
+    for seed in find_seeds(gray, side)[:MOST_SEEDS]:
+        if seed.crossings >= least_crossings and not _explained(seed.points, found, gray.shape):
             for table in tables_of(gray, seed):
-                if not _covered(table.warp, table.box, found):
+                if not _explained(_rule_points(table), found, gray.shape):
                     found.append(table)
                     yield table
+
+
+def side_cut_off(table: Table, shape: tuple[int, ...]) -> str | None:
+    """The side of the photo through which the table's rules leave it, if any."""
+    x, y = _rule_points(table)[:, [0, -1]].reshape(-1, 2).T
+    near = 0.008 * max(shape)
+    leaving = {"left": x < near, "right": x > shape[1] - near, "top": y < near, "bottom": y > shape[0] - near}
+    side = max(leaving, key=lambda side: leaving[side].sum())
+    return side if leaving[side].sum() >= 5 and len(table.level) * len(table.upright) > 40 else None

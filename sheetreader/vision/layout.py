@@ -171,7 +171,7 @@ def _layout(table: Table) -> Layout | None:
         table.level,
         closed_right=any(rule.strength > 0 and rule.at > right[3] + 0.5 * pitch for rule in upright),
         worth=float(np.clip(4 * (razem - header) / pitch, -1.5, 1.5) - misfit),
-        settled=bool(oczka > 1.15 * pkt and oczka > 2.4 * pitch and len(upright) <= 12 and len(run) > 9),
+        settled=bool(oczka > 1.15 * pkt and oczka > 2.4 * pitch and len(upright) <= 12),
     )
 
 

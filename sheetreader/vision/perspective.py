@@ -7,7 +7,6 @@ import numpy as np
 
 from sheetreader.vision.warp import Box, Floats, Image, Warp, bounds, project
 
-SEARCH_SIDE = 1100  # pixels along the photo's longer side while searching
 FLAT_SIDE = 1000.0  # a table's mean side in the flat frame, which sets the scale of all later thresholds
 FOCAL_LENGTH = 0.8  # of a phone's main camera, in longer sides; it only sets the flat frame's aspect
 MOST_ENLARGEMENT = 2.5
@@ -23,6 +22,7 @@ class Seed:
     warp: Warp
     box: Box
     crossings: int
+    points: Floats  # in the photo, on its rules
 
 
 def _segments(gray: Image) -> Floats:
@@ -109,12 +109,13 @@ def _seed(segments: Floats, crossings: Floats, shape: tuple[int, ...]) -> Seed |
     if not 0 < size.max() < min(10, 20 * size.min()):
         return None
     scale = min(FLAT_SIDE / np.sqrt(size.prod()), 2 * FLAT_SIDE / size.max(), MOST_ENLARGEMENT * focal)
-    return Seed(Warp(perspective @ np.diag([1 / scale, 1 / scale, 1])), bounds(flat * scale), int(crossings.sum()) // 2)
+    warp = Warp(perspective @ np.diag([1 / scale, 1 / scale, 1]))
+    return Seed(warp, bounds(flat * scale), int(crossings.sum()) // 2, segments.mean(1))
 
 
-def find_seeds(gray: Image) -> list[Seed]:
-    """Likely tables, those with the most crossings first."""
-    scale = min(SEARCH_SIDE / max(gray.shape), 2)
+def find_seeds(gray: Image, side: int) -> list[Seed]:
+    """Likely tables, those with the most crossings first. The photo is searched at `side` pixels along its longer side."""
+    scale = min(side / max(gray.shape), 2)
     if min(gray.shape) * scale < SHORTEST_SEGMENT:
         return []
     small = cv2.resize(gray, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
@@ -131,4 +132,4 @@ def seed_from_corners(quad: Floats) -> Seed:
     stretch = float(np.sqrt((sides[0] + sides[2]) / (sides[1] + sides[3])))
     width, height = FLAT_SIDE * stretch, FLAT_SIDE / stretch
     flat = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32)
-    return Seed(Warp(cv2.getPerspectiveTransform(flat, quad.astype(np.float32))), (0, 0, width, height), 1000)
+    return Seed(Warp(cv2.getPerspectiveTransform(flat, quad.astype(np.float32))), (0, 0, width, height), 4, quad)

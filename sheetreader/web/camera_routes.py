@@ -17,7 +17,7 @@ from sheetreader.web.uploads import Upload
 
 routes = Blueprint("camera", __name__)
 MOST_UPLOAD = 100_000_000
-NOT_FOUND = ("no_table", "other_table", "roles_unclear", "two_sheets", "too_dark")  # corners may help with these
+NOT_FOUND = ("no_table", "cut_left", "cut_right", "cut_top", "cut_bottom", "other_table", "roles_unclear", "two_sheets", "too_dark")  # corners may help with these
 
 
 @routes.get("/")
