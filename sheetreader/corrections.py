@@ -14,7 +14,16 @@ LONGEST_NAME = 60
 YES_NO = ("yes", "no")
 _ROW = "[1-9][0-9]?"
 _NUMBERS = re.compile(rf"({_ROW}\.(oczka|meld|pkt)|razem\.pkt)\.[12]")
-_SYNONYMS = {"tak": "yes", "true": "yes", "nie": "no", "false": "no", "kier": "hearts", "karo": "diamonds", "trefl": "clubs", "pik": "spades"}  # fmt: skip
+_SYNONYMS = {
+    "tak": "yes",
+    "true": "yes",
+    "nie": "no",
+    "false": "no",
+    "kier": "hearts",
+    "karo": "diamonds",
+    "trefl": "clubs",
+    "pik": "spades",
+}
 _SYNONYMS |= {symbol: suit for suit, symbol in SUITS.items()}
 _FIXED = {
     rf"{_ROW}\.trump": (*SUITS, ""),

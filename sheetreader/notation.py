@@ -21,7 +21,7 @@ class Entry:
 
 @lru_cache(4096)
 def parse(text: str) -> Entry | None:
-    """The numbers in `14+21=35`, `14, 21`, `14 21` or `7/3`; none in a dash. None if the text is nothing of the kind."""
+    """The numbers in `14+21=35`, `14, 21`, `14 21` or `7/3`; none in a dash. None for any other text."""
     text = " ".join(text.split())
     if text in ("", "-", "\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}"):
         return Entry()

@@ -9,7 +9,20 @@ from reportlab.pdfgen.canvas import Canvas
 from training.pages import Form
 
 
-def form(widths=(34, 22, 17), number=9, notes=28, rows=20, row=9, header=5, razem=11, dark=False, sides=True, grey=0.4, merged=True, headings=("oczka", "meld.", "pkt")):
+def form(
+    widths=(34, 22, 17),
+    number=9,
+    notes=28,
+    rows=20,
+    row=9,
+    header=5,
+    razem=11,
+    dark=False,
+    sides=True,
+    grey=0.4,
+    merged=True,
+    headings=("oczka", "meld.", "pkt"),
+):
     canvas = Canvas(buffer := io.BytesIO(), (210 * mm, 297 * mm))
     canvas.setLineWidth(0.6)
     left = (210 - number - notes - 2 * sum(widths)) / 2

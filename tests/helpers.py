@@ -20,7 +20,9 @@ COMMAND = [sys.executable, "-m", "sheetreader"]
 
 
 def run(*arguments, **options):
-    done = subprocess.run([*COMMAND, *map(str, arguments)], capture_output=True, encoding="utf-8", errors="replace", cwd=ROOT, **options)
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)], capture_output=True, encoding="utf-8", errors="replace", cwd=ROOT, **options
+    )
     assert "Traceback" not in done.stderr, done.stderr
     return done
 

@@ -20,7 +20,9 @@ def test_a_row_that_is_right_only_under_a_less_likely_reading_is_a_doubt():
     sheet = checked([["70", "", "1", {"31": 0.95, "37": 0.05}, "", ""]])
     cell = sheet.deals[0].oczka[1]
     assert (cell.value, cell.doubtful, sheet.status) == (31, True, "review")
-    assert message(sheet, sheet.findings[0], "en") == "Row 1: is this 31 or 37 (oczka, Zosia)? With 37 the row is right."
+    assert (
+        message(sheet, sheet.findings[0], "en") == "Row 1: is this 31 or 37 (oczka, Zosia)? With 37 the row is right."
+    )
 
 
 @pytest.mark.parametrize("clear", [0.8, 0.9, 0.99, 0.999, 0.99999])
@@ -83,7 +85,11 @@ def test_an_unread_house_rule_accuses_nobody():
 def test_flags_outrank_the_box():
     sheet = check(reading([], box={"game_to": 11, "false_call_penalty": 3}), Settings({"game_to": 7}))
     assert (sheet.house_rules.game_to, sheet.house_rules.false_call_penalty) == (7, 3)
-    assert [sheet.rule_sources[rule] for rule in ("game_to", "false_call_penalty", "closing")] == ["user", "box", "default"]
+    assert [sheet.rule_sources[rule] for rule in ("game_to", "false_call_penalty", "closing")] == [
+        "user",
+        "box",
+        "default",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,15 @@ from sheetreader.photo.loading import load
 from tests.helpers import SCRIPT, save, truth, values
 
 T = Image.Transpose
-STORED_AS = {2: T.FLIP_LEFT_RIGHT, 3: T.ROTATE_180, 4: T.FLIP_TOP_BOTTOM, 5: T.TRANSPOSE, 6: T.ROTATE_90, 7: T.TRANSVERSE, 8: T.ROTATE_270}
+STORED_AS = {
+    2: T.FLIP_LEFT_RIGHT,
+    3: T.ROTATE_180,
+    4: T.FLIP_TOP_BOTTOM,
+    5: T.TRANSPOSE,
+    6: T.ROTATE_90,
+    7: T.TRANSVERSE,
+    8: T.ROTATE_270,
+}
 
 
 def oriented(image, path, orientation, **options):
@@ -61,13 +69,17 @@ def see_through(image, path):
 
 FORMS = {
     "exif.JPG": lambda image, path: oriented(image, path, 6),
-    "heic_named.jpg": lambda image, path: pillow_heif.from_pillow(image).save(path, quality=70, enc_params={"preset": "ultrafast"}),
+    "heic_named.jpg": lambda image, path: pillow_heif.from_pillow(image).save(
+        path, quality=70, enc_params={"preset": "ultrafast"}
+    ),
     "a.webp": lambda image, path: image.save(path, quality=85),
     "a.avif": lambda image, path: oriented(image, path, 8, speed=10),
     "portrait.jpg": lambda image, path: image.save(path, "MPO", save_all=True, append_images=[image.reduce(8)]),
     "cmyk.jpg": lambda image, path: image.convert("CMYK").save(path),
     "grey.jpeg": lambda image, path: image.convert("L").save(path, progressive=True),
-    "16bit.png": lambda image, path: Image.fromarray(np.asarray(image.convert("L")).astype(np.uint16) * 257).save(path, compress_level=1),
+    "16bit.png": lambda image, path: Image.fromarray(np.asarray(image.convert("L")).astype(np.uint16) * 257).save(
+        path, compress_level=1
+    ),
     "alpha.png": see_through,
     "Józef i Staś 1": lambda image, path: image.save(path, "JPEG"),
     "large_page.pdf": lambda image, path: pdf(image.resize((3000, 4000)), path, (3000, 4000)),
@@ -84,7 +96,9 @@ def test_file_forms(name, photo, tmp_path):
 @pytest.mark.parametrize("dither", [Image.Dither.NONE, Image.Dither.FLOYDSTEINBERG])
 def test_one_bit_scans(dither, page, tmp_path):
     grey = Image.fromarray(page).convert("L")
-    (grey if dither else grey.point(lambda level: 255 * (level > 200))).convert("1", dither=dither).save(tmp_path / "a.tif", compression="group4")
+    (grey if dither else grey.point(lambda level: 255 * (level > 200))).convert("1", dither=dither).save(
+        tmp_path / "a.tif", compression="group4"
+    )
     assert values(read_sheet(tmp_path / "a.tif")) == truth(SCRIPT)
 
 

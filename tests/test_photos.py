@@ -18,7 +18,9 @@ from training.samples import scripts
 
 def painted(page, left, top, right, bottom, colour):
     """With a rectangle, in millimetres, lying on it."""
-    return cv2.rectangle(page.copy(), *(np.array([[left, top], [right, bottom]]) * PER_MM).astype(int).tolist(), colour, -1)
+    return cv2.rectangle(
+        page.copy(), *(np.array([[left, top], [right, bottom]]) * PER_MM).astype(int).tolist(), colour, -1
+    )
 
 
 @pytest.mark.parametrize(("name", "script"), scripts().items())
@@ -27,7 +29,9 @@ def test_samples(name, script):
     assert values(sheet) == truth(script)
     assert [name.upper() for name in sheet.players] == list(script.names)
     assert [SUITS[deal.trump] + " Z" * deal.closed for deal in sheet.deals] == [row[6][:3] for row in script.rows]
-    assert all(script.names[d.closed_by][0] == row[6][-1] for d, row in zip(sheet.deals, script.rows, strict=True) if d.closed)
+    assert all(
+        script.names[d.closed_by][0] == row[6][-1] for d, row in zip(sheet.deals, script.rows, strict=True) if d.closed
+    )
     assert kinds(sheet, "mistake") == [("pkt_wrong", 3)] * (name == "mistake")
     assert ("no_tesseract", None) in kinds(sheet, "note")
 
@@ -39,7 +43,12 @@ def test_the_box_of_house_rules(lang, tmp_path, with_tesseract):
     sheet = read(photographed(filled(own_form(lang), Script(SCRIPT.rows, ticks=ticks, written=written))), tmp_path)
     rules = sheet.house_rules
     assert (rules.game_to, rules.false_call_penalty) == (11, 3)
-    assert (rules.last_trick_bonus, rules.nine_exchange, rules.meld_needs_trick, rules.closing) == (False, True, False, False)
+    assert (rules.last_trick_bonus, rules.nine_exchange, rules.meld_needs_trick, rules.closing) == (
+        False,
+        True,
+        False,
+        False,
+    )
     assert set(sheet.rule_sources.values()) == {"box"}
 
 
@@ -88,7 +97,9 @@ def bowed(page):
 def folded(page):
     y, x = np.indices(page.shape[:2], np.float32)
     page = cv2.line(page.copy(), (300, 0), (300, len(page)), (200,) * 3, 2) * np.where(y > 960, 0.8, 1)[..., None]
-    return cv2.remap(page.astype(np.uint8), x + 0.03 * np.abs(y - 960) - 20, y, cv2.INTER_LINEAR, borderValue=(255,) * 3)
+    return cv2.remap(
+        page.astype(np.uint8), x + 0.03 * np.abs(y - 960) - 20, y, cv2.INTER_LINEAR, borderValue=(255,) * 3
+    )
 
 
 def on_cloth(page, light, dark):
@@ -102,8 +113,14 @@ TROUBLES = {
     "turned_90": lambda page: np.rot90(photographed(page)),
     "turned_180": lambda page: np.rot90(photographed(page), 2),
     "turned_270": lambda page: np.rot90(photographed(page), 3),
-    "slanted": lambda page: cv2.warpAffine(photographed(page), cv2.getRotationMatrix2D((750, 1000), 33, 0.85) + np.array([[0, 0, 350], [0, 0, 100]]), (2200, 2200)),
-    "steep": lambda page: cv2.warpPerspective(photographed(page), np.array([[0.7, -0.19, 290], [0, 0.55, 60], [0, -0.00021, 1]]), (1700, 2100)),
+    "slanted": lambda page: cv2.warpAffine(
+        photographed(page),
+        cv2.getRotationMatrix2D((750, 1000), 33, 0.85) + np.array([[0, 0, 350], [0, 0, 100]]),
+        (2200, 2200),
+    ),
+    "steep": lambda page: cv2.warpPerspective(
+        photographed(page), np.array([[0.7, -0.19, 290], [0, 0.55, 60], [0, -0.00021, 1]]), (1700, 2100)
+    ),
     "bowed": lambda page: photographed(bowed(page)),
     "folded": lambda page: photographed(folded(page)),
     "checked_cloth": lambda page: photographed(on_cloth(page, (250, 250, 250), (170, 40, 40)), size=(1800, 2400)),
@@ -188,5 +205,9 @@ def test_an_unlisted_name_is_null_until_it_is_offered(tmp_path):
 @pytest.mark.parametrize("turns", [0, 1, 2])
 def test_cells_reads_any_table_either_way_up(turns, tmp_path):
     photo = np.rot90(photographed(filled(form(widths=(22, 22, 22), number=0, notes=22, merged=False), SCRIPT)), turns)
-    found = {(cell.row, cell.column): cell.text for cell in read_cells(Page(save(photo, tmp_path / "a.jpg"))) if cell.table == 0}
+    found = {
+        (cell.row, cell.column): cell.text
+        for cell in read_cells(Page(save(photo, tmp_path / "a.jpg")))
+        if cell.table == 0
+    }
     assert [[found[row + 1, column] for column in range(6)] for row in range(8)] == [row[:6] for row in SCRIPT.rows]

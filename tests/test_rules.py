@@ -123,7 +123,10 @@ def test_games():
     assert len(checked(SHEET, game_to=11).games) == 1
 
 
-@pytest.mark.parametrize("razem", [("7/0", "2/7"), ("7, 0, 2", "2, 7, 0"), ("7", "9"), ("9", "9"), ("0", "7"), ("2", "0"), ("", ""), ("9", "")])
+@pytest.mark.parametrize(
+    "razem",
+    [("7/0", "2/7"), ("7, 0, 2", "2, 7, 0"), ("7", "9"), ("9", "9"), ("0", "7"), ("2", "0"), ("", ""), ("9", "")],
+)
 def test_every_habit_of_razem_is_right(razem):
     assert checked(SHEET, razem).findings == ()
 

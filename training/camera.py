@@ -109,23 +109,23 @@ def photograph(scene: Plane, rng: Rng, text_height: float, contrast: float) -> N
         across = np.arange(width)[None] - rng.uniform(0, width) + rng.normal() * np.arange(height)[:, None]
         light = light * (1 - rng.uniform(0.2, 0.55) * (0.5 + 0.5 * np.tanh(across / rng.choice([-25, -6, 6, 25]))))
     image = (scene * light * rng.uniform(80, 245)).astype(np.float32)
-    harshness = rng.random() ** (2.2 if text_height > 34 else 5)
-    if rng.random() < 0.1:  # a shaken hand
+    harshness = rng.random() ** (3 if text_height > 36 else 6)
+    if rng.random() < 0.1 and harshness < 0.3:  # a shaken hand
         kernel = np.zeros((9, 9), np.float32)
-        dx, dy = np.clip(rng.normal(0, text_height / 18, 2), -4, 4).astype(int).tolist()
+        dx, dy = np.clip(rng.normal(0, text_height / 22, 2), -4, 4).astype(int).tolist()
         cv2.line(kernel, (4 - dx, 4 - dy), (4 + dx, 4 + dy), 1)
         image = cv2.filter2D(image, -1, kernel / kernel.sum())
     image = cv2.GaussianBlur(image, (0, 0), 0.4 + harshness * text_height * 0.06 * rng.random())
     scale = float(
-        np.clip(rng.uniform(9 + 22 * (1 - harshness) ** 2, 14 + 25 * (1 - harshness)) / text_height, 0.17, 0.8)
+        np.clip(rng.uniform(10 + 21 * (1 - harshness) ** 2, 14 + 25 * (1 - harshness)) / text_height, 0.2, 0.8)
     )
     image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     if rng.random() < 0.25:  # the phone's sharpening
         image = image + rng.uniform(0.3, 1.2) * (image - cv2.GaussianBlur(image, (0, 0), 1.2))
-    grain = min(rng.uniform(0.3, 7), float(image.mean()) * contrast * min(text_height, 45) / 450)
+    grain = min(rng.uniform(0.3, 7), float(image.mean()) * contrast * min(text_height * scale, 24) / 330)
     shot = np.clip(image + grain * noise(rng, image.shape, (0, 0.7)[rng.integers(2)]), 0, 255).astype(np.uint8)
     if rng.random() < 0.6:
-        jpeg = cv2.imencode(".jpg", shot, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(50, 95))])[1]
+        jpeg = cv2.imencode(".jpg", shot, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(50 + 35 * harshness, 96))])[1]
         shot = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE), np.uint8)
     resampling = cv2.INTER_AREA if scale > 1 / ZOOM else cv2.INTER_CUBIC
     return np.asarray(cv2.resize(shot, (width // ZOOM, height // ZOOM), interpolation=resampling), np.uint8)

@@ -38,7 +38,7 @@ class Writing:
 
     points: Points
     lines: list[list[Mark]]
-    size: float  # of a character, in canvas pixels
+    size: float  # of a character, in canvas pixels; less if it is squeezed
     digits: list[Glyph] = field(default_factory=list)
 
 
@@ -57,20 +57,29 @@ def place(hand: Hand, text: str, width: float, rng: Rng, may_break: bool = True)
     rows = _broken(text, rng) if may_break and len(text) * rng.uniform(0.2, 0.42) * TALL > width else [text]
     lines: list[Line] = [hand.write(row) for row in rows]
     two = len(lines) == 2
-    size = TALL * (rng.uniform(0.3, 0.45) if two else rng.triangular(0.28, 0.58, 1.0))
+    size = TALL * (rng.uniform(0.32, 0.44) if two else rng.triangular(0.28, 0.58, 1.0))
     size = TALL * rng.uniform(0.75, 1.2) if hand.sprawling and not two else size
     longest = max(max(line.width for line in lines), 0.1)
-    room = width * (rng.uniform(0.85, 0.98) if rng.random() < (0.6 if hand.sprawling else 0.9) else 1 + rng.uniform(0, 0.25) * TALL / width)
-    squeeze = min(1.0, max(room / (longest * size), rng.uniform(0.55, 0.95)))
+    room = width * (
+        rng.uniform(0.85, 0.98)
+        if rng.random() < (0.6 if hand.sprawling else 0.9)
+        else 1 + rng.uniform(0, 0.25) * TALL / width
+    )
+    squeeze = min(1.0, max(room / (longest * size), rng.uniform(0.6, 0.95)))
     size = min(size, room / (longest * squeeze))
     slack = width - longest * size * squeeze
     left = slack / 2 if slack < 0 else slack * (rng.beta(1.5, 2) if rng.random() < 0.7 else 0.2 * rng.random())
-    pitch = min(size * rng.uniform(1.12, 1.5), TALL * 0.5)
+    pitch = min(size * rng.uniform(1.18, 1.5), TALL * 0.5)
     block = size + two * pitch
     stray = 0.035 if two or rng.random() < 0.8 else 0.15
     top = (TALL - block) * rng.beta(3, 2.6) + float(np.clip(rng.normal(0, stray), -0.25, 0.25)) * TALL
     slope = rng.normal(0, 0.07) * size / max(longest * size * squeeze / 2, size * 1.5)
-    writing = Writing(np.zeros((0, 2), np.float32), [], size, [glyph for line in lines for glyph in line.digits])
+    writing = Writing(
+        np.zeros((0, 2), np.float32),
+        [],
+        size * min(1.1 * squeeze, 1),
+        [glyph for line in lines for glyph in line.digits],
+    )
     for index, line in enumerate(lines):
         span = line.width * size * squeeze
         x0 = left + (index and (longest * size * squeeze - span) * rng.random() ** 4)
@@ -86,10 +95,10 @@ def place(hand: Hand, text: str, width: float, rng: Rng, may_break: bool = True)
 def _neighbours(hand: Hand, width: float, size: float, rng: Rng) -> list[Points]:
     """Numbers of the four cells around, reaching a little into this one."""
     found = []
-    for side in np.flatnonzero(rng.random(4) < (0.8 if hand.sprawling else 0.35)):
+    for side in np.flatnonzero(rng.random(4) < (0.8 if hand.sprawling else 0.3)):
         line = hand.write(str(rng.integers(10 ** rng.integers(1, 2 + int(width / TALL)) if side < 2 else 30)))
         tall = size * rng.uniform(0.9, 1.3)
-        reach = min(rng.normal(0.06 if hand.sprawling else -0.04, 0.11) * TALL, 0.28 * tall)
+        reach = min(rng.normal(0.05 if hand.sprawling else -0.05, 0.1) * TALL, 0.26 * tall)
         if side < 2:
             corner = (rng.uniform(-0.1, 0.7) * width, (reach - tall, TALL - reach)[side])
         else:
@@ -115,14 +124,14 @@ def _scene(hand: Hand, writing: Writing, printed: Plane, rng: Rng, absent: float
     shape = (printed.shape[0], printed.shape[1])
     width, origin = shape[1] - 2 * LEFT, np.array([LEFT, TOP])
     pencil = rng.random() < 0.65
-    contrast = rng.uniform(0.25 if writing.size > TALL / 2 else 0.35, 0.8) if pencil else rng.uniform(0.5, 0.95)
+    contrast = rng.uniform(0.25 if writing.size > TALL / 2 else 0.4, 0.8) if pencil else rng.uniform(0.5, 0.95)
     radius = float(np.clip(writing.size * np.exp(rng.normal(-3.35, 0.35)), 0.95, max(writing.size * 0.085, 1)))
     if len(writing.lines) == 1 and writing.size > 0.35 * TALL and rng.random() < 0.18:  # a marker, or a blunt pencil
         radius = min(writing.size, 0.7 * TALL) * rng.uniform(0.055, 0.1)
     radius = 0.9 if hand.scanned else radius
     strokes = [writing.points, *_neighbours(hand, width, writing.size, rng), *_strays(width, rng)]
-    if rng.random() < 0.04:  # traced over twice
-        strokes.append(writing.points + rng.normal(0, 0.04 * writing.size, 2))
+    if rng.random() < 0.025:  # traced over twice
+        strokes.append(writing.points + rng.normal(0, 0.03 * writing.size, 2))
     cover = camera.ink(np.concatenate(strokes) + origin, shape, radius, rng, pencil) * contrast
     if rng.random() < 0.1:  # an erased number, or one that shows through from the back
         ghost = place(hand, str(rng.integers(100)), width, rng).points
@@ -131,7 +140,7 @@ def _scene(hand: Hand, writing: Writing, printed: Plane, rng: Rng, absent: float
         smear = cv2.GaussianBlur(
             camera.ink(ghost + origin, shape, radius * 1.3, rng, True), (0, 0), rng.uniform(0.6, 2.5)
         )
-        strength = contrast * rng.uniform(0.1, 0.36) if len(writing.points) else rng.uniform(0.03, 0.1)
+        strength = contrast * rng.uniform(0.08, 0.32) if len(writing.points) else rng.uniform(0.03, 0.1)
         cover = np.maximum(cover, smear * strength)
     paper = camera.ruled_paper(shape, rng, absent) * (1 - printed * rng.uniform(0.55, 0.95))
     return np.asarray(paper * (1 - np.minimum(cover, 0.97)), np.float32), contrast

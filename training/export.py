@@ -1,13 +1,16 @@
-"""Writes a checkpoint as ONNX, calibrated on held-out writers: `python -m training.export numbers DATA`."""
+"""Writes a checkpoint as 8-bit ONNX, calibrated on held-out writers: `python -m training.export numbers DATA`."""
 
 import itertools
+import re
 import warnings
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import onnx
 import torch
 import typer
+from onnxruntime import quantization
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -24,9 +27,9 @@ class _Calibrated(nn.Module):
         super().__init__()
         self.network, self.temperature = network, temperature
 
-    def forward(self, strips: Tensor) -> tuple[Tensor, Tensor]:
-        logits, upright, _, _ = self.network(strips)
-        return (logits / self.temperature).softmax(3), upright
+    def forward(self, strips: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        logits, upright, shapes, _, _ = self.network(strips)
+        return (logits / self.temperature).softmax(3), upright, shapes
 
 
 @torch.no_grad()
@@ -40,6 +43,22 @@ def _losses(network: Recogniser, batch: list[Sample], task: Task) -> list[float]
         float(functional.ctc_loss((logits / t).log_softmax(2), targets, *lengths, reduction="sum", zero_infinity=True))
         for t in TEMPERATURES
     ]
+
+
+def _quantise(path: Path, examples: list[list[Sample]]) -> None:
+    """The heavy convolutions in 8 bits, which nearly halves the time. Weights keep to 7 bits, as sums of full ones
+    overflow on processors without VNNI."""
+    inputs = ({"strips": inputs_of(batch[:4]).contiguous().numpy()} for batch in examples)
+    heavy = re.compile(r"/network/(stem/stem\.[1-4]|blocks|Add(_1)?$)")
+    quantization.quantize_static(
+        path,
+        path,
+        SimpleNamespace(get_next=lambda: next(inputs, None)),
+        per_channel=True,
+        reduce_range=True,
+        activation_type=quantization.QuantType.QUInt8,
+        nodes_to_quantize=[node.name for node in onnx.load(path).graph.node if heavy.match(node.name)],
+    )
 
 
 def main(
@@ -59,10 +78,11 @@ def main(
             (torch.zeros(2, 1, HEIGHT, 96),),
             path,
             input_names=["strips"],
-            output_names=["frames", "upright"],
+            output_names=["frames", "upright", "shapes"],
             dynamic_axes={"strips": {0: "cells", 3: "width"}},
             dynamo=False,
         )
+    _quantise(path, held_out[:40])
     onnx.checker.check_model(path)
     right = lines_right(network, held_out, task)
     print(f"{path}: temperature {temperature:.2f}; held-out cells right {right:.4f}, loss a cell {losses.min():.3f}")

@@ -36,7 +36,7 @@ class Hand:
     def __init__(self, bank: Bank, rng: np.random.Generator, neat: bool = False) -> None:
         self.bank, self.rng = bank, rng
         self.writer = bank.writer(rng)
-        self.mess = 0.4 if neat else rng.triangular(0.3, 0.6, 1.5)
+        self.mess = 0.4 if neat else rng.triangular(0.3, 0.6, 1.4)
         self.slant = 0.08 if neat else float(np.clip(rng.normal(0.05, 0.14), -0.25, 0.42))
         self.stretch = 1.0 if neat else float(np.exp(rng.normal(-0.04, 0.15)))
         self.gap = 0.16 if neat else rng.triangular(-0.07, 0.12, 0.32)

@@ -22,7 +22,6 @@ def _along(channels: int, dilation: int) -> nn.Sequential:
 class Recogniser(nn.Module):
     def __init__(self, classes: int, lines: int, wide: int = 96) -> None:
         super().__init__()
-        self.classes, self.lines = classes, lines
         middle = wide // 2
         self.stem = nn.Sequential(
             _conv(1, 24, 6, 2),
@@ -37,12 +36,13 @@ class Recogniser(nn.Module):
         self.attention = nn.Sequential(_conv(wide, 32, 1), nn.Conv2d(32, lines, 3, padding=1))
         self.widen = _conv(wide, 128, 1)
         self.context = nn.ModuleList([_along(128, dilation) for dilation in (1, 2, 4)])
-        self.frames = nn.Conv2d(128, 2 * classes, 1)  # two frames a column, so that "11" has room for its blank
+        self.frames = nn.Conv2d(128, classes, 1)  # with more frames a column, one digit is often read twice
         self.centres = nn.Conv2d(wide, classes, 1)
         self.upright = nn.Linear(wide, 1)
 
-    def forward(self, strips: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """From (N, 1, HEIGHT, W): logits (N, lines, W / 2, classes) and of being upright (N,).
+    def forward(self, strips: Tensor) -> tuple[Tensor, ...]:
+        """From (N, 1, HEIGHT, W): logits (N, lines, W / 4, classes), the logit of being upright (N,), and what
+        each column of each line looks like (N, lines, W / 4, channels).
 
         The class map and the attention logits that follow only serve training: the generator knows where each
         character stands, and saying so saves most of CTC's slow start.
@@ -55,8 +55,9 @@ class Recogniser(nn.Module):
         attention = torch.cat([attention, torch.zeros_like(attention[:, :, :1])], 2)  # the last row: no line here
         weights = attention.softmax(2)[:, :, :ROWS]
         lines = (weights.permute(0, 3, 1, 2) @ features.permute(0, 3, 2, 1)).permute(0, 3, 2, 1)
-        lines = self.widen(lines)
+        lines = shapes = self.widen(lines)
         for block in self.context:
             lines = lines + block(lines)
-        logits = self.frames(lines).permute(0, 2, 3, 1).reshape(strips.shape[0], self.lines, -1, self.classes)
-        return logits, self.upright(features.amax((2, 3)))[:, 0], self.centres(features), attention
+        logits = self.frames(lines).permute(0, 2, 3, 1)
+        upright = self.upright(features.amax((2, 3)))[:, 0]
+        return logits, upright, shapes.permute(0, 2, 3, 1), self.centres(features), attention

@@ -41,7 +41,7 @@ def number_cell(rng: Rng, aspect: float) -> str:
     """The text of a number cell `aspect` times as wide as high."""
     kind = rng.random()
     if aspect > 2.9 and kind < 0.8:
-        return trick_list(rng, min(int(aspect * 2.2), 12))
+        return trick_list(rng, min(int(aspect * 2), 11))
     kind = rng.random()
     if kind < 0.07:
         return ""

@@ -27,6 +27,7 @@ from training.weights import load_exported
 
 PIXELS_PER_BATCH = 3600  # of strip width
 IGNORED = -100
+ILLEGIBLE = 4.0  # the loss of a line beyond which it counts less and less: nobody could read some generated cells
 FREEZE_NORMS_AT = 0.6  # of the full rate
 FAST_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()
 
@@ -111,15 +112,15 @@ def _note_misses(bank: glyphs.Bank, batch: list[Sample], logits: Tensor, task: T
     for sample, frames in zip(batch, logits.detach().softmax(3).numpy(), strict=True):
         marks = [(line, char, x) for line, each in enumerate(sample.lines) for char, x, _ in each if char.isdigit()]
         for (line, char, x), glyph in zip(marks, sample.digits, strict=False):
-            at = int(x / ZOOM / 2)
-            if frames[line, max(at - 5, 0) : at + 6, task.alphabet.index(char)].sum() < 0.75:
+            at = int(x / ZOOM / STRIDE)
+            if frames[line, max(at - 2, 0) : at + 3, task.alphabet.index(char)].sum() < 0.75:
                 bank.missed(char, glyph)
 
 
 def _loss(network: Recogniser, batch: list[Sample], task: Task, guidance: float) -> tuple[Tensor, float, Tensor]:
     with torch.autocast("cpu", torch.bfloat16, enabled=FAST_BFLOAT16):
         outputs = network(inputs_of(batch))
-    logits, upright, class_map, attention = (output.float() for output in outputs)
+    logits, upright, _, class_map, attention = (output.float() for output in outputs)
     is_upright = torch.tensor([sample.upright for sample in batch])
     labels = [text for s in batch if s.upright for text in [*s.texts, "", ""][: task.lines]]
     frames = logits[is_upright].flatten(0, 1).log_softmax(2).transpose(0, 1)
@@ -128,9 +129,10 @@ def _loss(network: Recogniser, batch: list[Sample], task: Task, guidance: float)
         torch.tensor([task.alphabet.index(char) for label in labels for char in label], dtype=torch.long),
         [len(frames)] * len(labels),
         [len(label) for label in labels],
-        reduction="sum",
+        reduction="none",
         zero_infinity=True,
     )
+    ctc = ILLEGIBLE * torch.log1p(ctc / ILLEGIBLE).sum()
     classes, rows = _places(batch, task)
     weight = torch.ones(len(task.alphabet))
     weight[0] = 0.1

@@ -17,12 +17,18 @@ def load_exported(network: Recogniser, path: Path, inputs: Iterable[Tensor]) -> 
     """The export folded each batch norm into its convolution; `inputs` give the statistics to part them again."""
     graph = onnx.load(path).graph
     stored = {each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in graph.initializer}
+    for node in graph.node:
+        if node.op_type == "DequantizeLinear" and node.input[0] in stored:
+            values, scale = stored[node.input[0]], stored[node.input[1]]
+            stored[node.output[0]] = values * scale.reshape(-1, *[1] * (values.ndim - 1))
     network.load_state_dict({name.removeprefix("network."): value for name, value in stored.items()}, strict=False)
     pairs = {}
     for node in graph.node:
         if node.op_type == "Conv" and node.input[1].startswith("onnx::"):
             names = node.name.split("/")[2:-1]
-            block = network.get_submodule(next(n for n in names[::-1] if n.split(".")[0] == names[0].split(".")[0])[:-2])
+            block = network.get_submodule(
+                next(n for n in names[::-1] if n.split(".")[0] == names[0].split(".")[0])[:-2]
+            )
             assert isinstance(block, nn.Sequential)
             conv, norm = block[0], block[1]
             conv.weight.copy_(stored[node.input[1]])

@@ -61,7 +61,12 @@ def plain_errors(folder: Path) -> Iterator[None]:
     except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
         raise
     except sqlite3.DatabaseError as error:
-        causes = {sqlite3.SQLITE_FULL: "full", sqlite3.SQLITE_BUSY: "busy", sqlite3.SQLITE_CORRUPT: "damaged", sqlite3.SQLITE_NOTADB: "damaged"}  # fmt: skip
+        causes = {
+            sqlite3.SQLITE_FULL: "full",
+            sqlite3.SQLITE_BUSY: "busy",
+            sqlite3.SQLITE_CORRUPT: "damaged",
+            sqlite3.SQLITE_NOTADB: "damaged",
+        }
         raise ArchiveError(
             f"archive_{causes.get(error.sqlite_errorcode & 0xFF, 'unusable')}", {"path": folder}
         ) from error

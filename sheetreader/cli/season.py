@@ -50,10 +50,16 @@ def list_(
             c.print_json({field: getattr(sheet, field) for field in fields})
     elif sheets:
         rows = (
-            (s.id, s.date, s.season, " - ".join(name or "?" for name in s.players), ", ".join(f"{a}:{b}" for a, b in s.games),
-             say(f"status.{'possible_duplicate' if s.duplicate_of else s.status}", lang))
+            (
+                s.id,
+                s.date,
+                s.season,
+                " - ".join(name or "?" for name in s.players),
+                ", ".join(f"{a}:{b}" for a, b in s.games),
+                say(f"status.{'possible_duplicate' if s.duplicate_of else s.status}", lang),
+            )
             for s in sheets
-        )  # fmt: skip
+        )
         _table([say(f"word.{key}", lang) for key in ("sheet", "date", "season", "players", "games", "status")], rows)
     else:
         c.tell(say("archive.empty", lang))

@@ -36,7 +36,9 @@ def serve(
     lang: c.Lang,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = PORT,
     lan: Annotated[bool, typer.Option("--lan", help="Let phones on your home network in, by a QR code.")] = False,
-    new_secret: Annotated[bool, typer.Option("--new-secret", help="Make a new QR code; the old one stops working.")] = False,
+    new_secret: Annotated[
+        bool, typer.Option("--new-secret", help="Make a new QR code; the old one stops working.")
+    ] = False,
     browser: Annotated[bool, typer.Option(help="Open the page in this computer's browser.")] = True,
     folder: c.Folder = None,
 ) -> None:
@@ -49,7 +51,7 @@ def serve(
     from sheetreader.web.app import create_app
     from sheetreader.web.camera_routes import MOST_UPLOAD
     from sheetreader.web.guard import Guard
-    from sheetreader.web.network import phone_url
+    from sheetreader.web.network import phone_urls
 
     try:
         listener = socket.create_server(("0.0.0.0" if lan else "127.0.0.1", port))
@@ -59,12 +61,15 @@ def serve(
     guard = Guard(archive.folder, lan)
     secret = guard.secret(new_secret) if lan or new_secret else ""
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    server = waitress.create_server(create_app(archive, guard, lang), sockets=[listener], threads=8, max_request_body_size=MOST_UPLOAD)
+    server = waitress.create_server(
+        create_app(archive, guard, lang), sockets=[listener], threads=8, max_request_body_size=MOST_UPLOAD
+    )
     here = f"http://127.0.0.1:{port}/" + f"connect?key={secret}" * lan
     c.tell(say("web.on_this_computer", lang, address=here))
     if lan:
-        c.tell(say("web.on_the_phone", lang, address=phone_url(port, secret)))
-        _print_code(phone_url(port, secret))
+        address = phone_urls(port, secret)[0]
+        c.tell(say("web.on_the_phone", lang, address=address))
+        _print_code(address)
     c.tell(say("web.how_to_stop", lang))
     if browser:
         _open_browser(here)
@@ -74,7 +79,9 @@ def serve(
 @app.command()
 def shortcut(
     lang: c.Lang,
-    into: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to put it.", show_default="the desktop")] = None,
+    into: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where to put it.", show_default="the desktop")
+    ] = None,
     folder: c.Folder = None,
 ) -> None:
     """Put a shortcut on the desktop that starts `serve --lan`."""

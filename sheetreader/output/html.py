@@ -54,7 +54,14 @@ def _environment(lang: Language) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"lang": lang, "messages": messages, "chart": _chart, "COLUMNS": COLUMNS, "SUITS": SUITS, "zip": zip}
+    environment.globals |= {
+        "lang": lang,
+        "messages": messages,
+        "chart": _chart,
+        "COLUMNS": COLUMNS,
+        "SUITS": SUITS,
+        "zip": zip,
+    }
     environment.globals["t"] = lambda key, /, **values: say(key, lang, **values)
     environment.filters["day"] = partial(_day, lang=lang)
     return environment

@@ -12,7 +12,7 @@ def player(sheet: Sheet, index: int, lang: Language) -> str:
 
 
 def score(pair: Iterable[object]) -> str:
-    return " : ".join(map(str, pair))
+    return ":".join(map(str, pair))
 
 
 def place(sheet: Sheet, address: str, lang: Language) -> str:
@@ -39,7 +39,8 @@ def applied_rules(sheet: Sheet, lang: Language) -> list[str]:
     """Each rule that the sheet was checked under, and where it came from."""
     values = {rule: getattr(sheet.house_rules, rule) for rule in (*RULE_CHOICES, *HABITS)}
     return [
-        f"{say(f'rule.{rule}', lang)}: {rule_value(rule, value, lang)} ({say(f'source.{sheet.rule_sources[rule]}', lang)})"
+        f"{say(f'rule.{rule}', lang)}: {rule_value(rule, value, lang)} "
+        f"({say(f'source.{sheet.rule_sources[rule]}', lang)})"
         for rule, value in values.items()
         if value is not None and rule in sheet.rule_sources
     ]
@@ -87,7 +88,7 @@ def _body(sheet: Sheet, finding: Finding, lang: Language) -> str:
             values["list"] = ", ".join(map(str, details["melds"]))
         case "razem_wrong" | "unsure_razem":
             values = {
-                key: score("/".join(map(str, side)) or "-" for side in details[key]) for key in ("written", "due")
+                key: " : ".join("/".join(map(str, side)) or "-" for side in details[key]) for key in ("written", "due")
             }
         case "result_by_rules":
             values["games"] = ", ".join(map(score, details["games"]))

@@ -80,7 +80,7 @@ def _label(cell: Cell) -> str:
 def overlay(photo: Photo, sheet: Sheet) -> Image.Image:
     """Each reading at its cell's right. A mistake gets a box and "!", a doubt a dashed ring and "?"."""
     view = Straightened(photo, sheet)
-    picture, font = view.picture(view.whole), ImageFont.truetype(font_file(bold=True), ROW * 0.36)
+    picture, font = view.picture(view.whole), ImageFont.truetype(font_file(bold=True), ROW * 0.42)
     draw, origin = ImageDraw.Draw(picture, "RGBA"), view.whole[:2] * 2
     marks = {f.cell: f.severity for f in sheet.findings if f.severity != "note"}
     places = [(cell.address, cell.quad, _label(cell)) for cell in sheet.cells.values()]

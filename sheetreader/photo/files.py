@@ -14,11 +14,17 @@ from sheetreader.errors import UnreadableError
 
 MOST_BYTES = 300_000_000
 MOST_PAGES = 500
-ENDINGS = {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".heic", ".heif", ".hif", ".webp", ".avif", ".tif", ".tiff", ".bmp", ".pdf"}  # fmt: skip
+ENDINGS = set(".jpg .jpeg .jpe .jfif .mpo .png .heic .heif .hif .webp .avif .tif .tiff .bmp .pdf".split())
 _SIGNATURES = {
-    rb"\xff\xd8\xff": "jpg", rb"\x89PNG": "png", rb"II[*+]\x00|MM\x00[*+]": "tif", rb"RIFF....WEBP": "webp",
-    rb"....ftypavi[fs]": "avif", rb"....ftyp(?:he[iv].|m[is]f1)": "heic", rb"BM....\x00\x00": "bmp", rb".{0,1000}?%PDF-": "pdf",
-}  # fmt: skip
+    rb"\xff\xd8\xff": "jpg",
+    rb"\x89PNG": "png",
+    rb"II[*+]\x00|MM\x00[*+]": "tif",
+    rb"RIFF....WEBP": "webp",
+    rb"....ftypavi[fs]": "avif",
+    rb"....ftyp(?:he[iv].|m[is]f1)": "heic",
+    rb"BM....\x00\x00": "bmp",
+    rb".{0,1000}?%PDF-": "pdf",
+}
 _PDFIUM = threading.RLock()  # it must never be entered by two threads
 
 

@@ -9,16 +9,18 @@ import numpy as np
 from sheetreader.errors import UnreadableError
 from sheetreader.photo.files import Page
 from sheetreader.photo.loading import load
-from sheetreader.reading.cutting import Patch
-from sheetreader.reading.numbers import Look, looks
+from sheetreader.reading import networks, stock
+from sheetreader.reading.cutting import BLANK, Patch, cut, strength
+from sheetreader.reading.looks import Texts, read_numbers
 from sheetreader.reading.page import quad_of
-from sheetreader.reading.table import uprightness
+from sheetreader.reading.strip import MARGIN_X, MARGIN_Y
 from sheetreader.readings import Quad
 from sheetreader.vision.grid import SEARCH_SIDES, Table, find_tables
 from sheetreader.vision.warp import Image
 
 SURE = 0.9
 TURN_ODDS = 1.0  # most photos are upright already
+TURN_SAMPLE = 32  # cells
 FEWEST_CELLS = 4
 
 
@@ -34,41 +36,48 @@ class TableCell:
 
 
 def _upright(gray: Image, tables: list[Table]) -> list[Table]:
+    """The turn in which our network finds the writing upright, and the stock one finds it legible."""
     turns = [tables]
     for _ in range(3):
         turns.append([table.quarter_turned() for table in turns[-1]])
-    scores = []
-    for turned in turns:
-        patches = [Patch.of(table.warp, box) for table in turned for _, _, box in table.cells()]
-        patches = [patch for patch in patches if 0.35 < patch.aspect < 2.9]
-        scores.append(uprightness(gray, patches[:: len(patches) // 80 + 1]))
+    patches = [Patch.of(table.warp, box) for table in tables for _, _, box in table.cells()]
+    inked = [patch for patch in patches if 0.2 < patch.aspect < 5 and strength(cut(gray, patch)) > 2 * BLANK]
+    inked, scores = inked[:: len(inked) // TURN_SAMPLE + 1], []
+    for _ in turns:
+        strips = [cut(gray, patch) for patch in inked]
+        own = [np.clip(output.upright, -6, 6) for output in networks.run("numbers", strips)]
+        theirs = [
+            stock.legibility(strip[MARGIN_Y + 1 : -MARGIN_Y - 1, MARGIN_X + 2 : -MARGIN_X - 2]) for strip in strips[::2]
+        ]
+        scores.append(np.mean(own or [0]) + 5 * np.mean(theirs or [0]))
+        inked = [Patch(np.roll(patch.quad, -1, 0), 1 / patch.aspect) for patch in inked]
     return turns[int(np.argmax(np.add(scores, [TURN_ODDS, 0, 0, 0])))]
 
 
-def _text(look: Look) -> tuple[str, float]:
+def _text(texts: Texts) -> tuple[str, float]:
     weights: dict[str, float] = defaultdict(float)
     spelling: dict[str, str] = {}
-    for spelt, p in sorted(look.texts.items(), key=lambda item: -item[1]):
+    for spelt, p in sorted(texts.items(), key=lambda item: -item[1]):
         text = " ".join(spelt.replace("#", " ").split()) or ("?" if spelt else "")
         key = text.replace(" ", "")
         spelling.setdefault(key, text)
         weights[key] += p * (1 if re.fullmatch(r"[-?]?|[-+]?\d+([-+,/=]\d+)*", key) else 0.1)
     best = max(weights, key=weights.__getitem__, default="?")
-    return spelling.get(best, best), weights[best] / (
-        sum(weights.values()) + max(1 - sum(look.texts.values()), 0) + 1e-9
-    )
+    return spelling.get(best, best), weights[best] / (sum(weights.values()) + max(1 - sum(texts.values()), 0) + 1e-9)
+
+
+def _tables(gray: Image) -> list[Table]:
+    for side in SEARCH_SIDES:
+        if tables := [table for table in find_tables(gray, side=side) if len(list(table.cells())) >= FEWEST_CELLS]:
+            return _upright(gray, tables)
+    raise UnreadableError("no_grid")
 
 
 def read_cells(page: Page) -> list[TableCell]:
     photo = load(page)
-    for side in SEARCH_SIDES:
-        if tables := [t for t in find_tables(photo.pixels, side=side) if len(list(t.cells())) >= FEWEST_CELLS]:
-            break
-    else:
-        raise UnreadableError("no_grid")
-    tables = _upright(photo.pixels, tables)
+    tables = _tables(photo.pixels)
     places = [(i, row, column, Patch.of(t.warp, box)) for i, t in enumerate(tables) for row, column, box in t.cells()]
-    texts = map(_text, looks(photo.pixels, [place[3] for place in places]))
+    texts = map(_text, read_numbers(photo.pixels, [place[3] for place in places]))
     return [
         TableCell(table, row, column, text, confidence, confidence < SURE or "?" in text, quad_of(patch, photo))
         for (table, row, column, patch), (text, confidence) in zip(places, texts, strict=True)

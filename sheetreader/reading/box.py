@@ -8,8 +8,9 @@ import numpy as np
 
 from sheetreader.reading import lexicon, stock, tesseract
 from sheetreader.reading.cutting import Patch, cut
-from sheetreader.reading.numbers import guesses, looks
-from sheetreader.reading.table import DealTable
+from sheetreader.reading.ends import DealTable
+from sheetreader.reading.guesses import guesses
+from sheetreader.reading.looks import read_numbers
 from sheetreader.reading.tesseract import Word, plain
 from sheetreader.vision.marks import find_marks
 from sheetreader.vision.visibility import print_picture
@@ -36,7 +37,6 @@ _CHOICES: dict[str, dict[str, int | bool]] = {  # the first two in their usual o
     PENALTY: {"1": 1, "2": 2, "3": 3},
 }
 _NO_CLOSING = ("bez zamykania", "bez zamykania talii", "nie zamykamy", "no closing")
-_LETTERS = "_abcdefghijklmnopqrstuvwxyz0123456789"
 
 
 @dataclass(frozen=True)
@@ -117,8 +117,7 @@ def _choice(picture: Image, line: _Line, rule: str, print_ink: float) -> list[in
     band, choices, values = _band(picture, line, 1.3), _CHOICES[rule], []
     for mark in find_marks(np.clip((250 - band.astype(np.float32)) / print_ink, 0, 1), line.height):
         piece = _band(picture, line, 0.85)[:, mark.left : min(mark.right, mark.left + int(10 * line.height))]
-        path = stock.frames(piece, _LETTERS).argmax(1) if piece.shape[1] > 4 else np.zeros(1, int)
-        text = "".join(_LETTERS[c] for c in path[(path != 0) & (np.diff(path, prepend=0) != 0)])
+        text = stock.text(piece)
         named = [value for word, value in choices.items() if word in text[: len(word) + 1]]
         values.append(named[0] if len(named) == 1 else list(choices.values())[min(mark.place, len(choices) - 1)])
     return values
@@ -136,7 +135,7 @@ def _patch(line: _Line, widest: float) -> Patch:
 
 def _written_number(picture: Image, line: _Line, rule: str) -> list[int | bool]:
     """One value if sure, none if nothing is written, else all."""
-    found, choices = dict(guesses(looks(picture, [_patch(line, 7)])[0])), _CHOICES[rule]
+    found, choices = dict(guesses(read_numbers(picture, [_patch(line, 7)])[0])), _CHOICES[rule]
     if found.get("", 0) + found.get("-", 0) > SURE_PENALTY:
         return []
     total = sum(found.get(text, 0) for text in choices) + 0.01

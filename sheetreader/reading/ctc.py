@@ -1,35 +1,40 @@
 """From a network's frames, (time, classes) probabilities with the blank first, to texts."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from sheetreader.vision.warp import Floats
 
-NEGLIGIBLE = 2e-5
+NEGLIGIBLE = 5e-5  # of the likeliest text's probability
 
 
 def search(frames: Floats, alphabet: Sequence[str], width: int = 16) -> dict[str, float]:
     """The likeliest texts with their probabilities, by prefix beam search."""
-    beams = {"": (1.0, 0.0)}  # ending in a blank, and in the last character
-    quiet = frames[:, 0] > 1 - 2 * NEGLIGIBLE
-    for frame in frames[~(quiet & np.concatenate([[True], quiet[:-1]]))]:
-        options = [(alphabet[i + 1], float(frame[i + 1])) for i in np.flatnonzero(frame[1:] > NEGLIGIBLE)]
-        blank = float(frame[0])
-        after: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
-        for text, (ended, running) in beams.items():
-            after[text][0] += (ended + running) * blank
-            for char, p in options:
-                if text.endswith(char):
+    beams = [("", 1.0, 0.0)]  # a text's probability with a blank at its end, and with its last character
+    quiet = frames[:, 0] > 1 - NEGLIGIBLE
+    kept = frames[~(quiet & np.concatenate([[True], quiet[:-1]]))]
+    options: list[list[tuple[float, str]]] = [[] for _ in kept]
+    for time, index in np.argwhere(kept[:, 1:] > NEGLIGIBLE / 2).tolist():
+        options[time].append((float(kept[time, index + 1]), alphabet[index + 1]))
+    for blank, chars, peak in zip(kept[:, 0].tolist(), options, kept.max(1, initial=0).tolist(), strict=True):
+        if not chars:
+            beams = [(text, (ended + running) * blank, 0.0) for text, ended, running in beams]
+            continue
+        chars.sort(reverse=True)
+        least = (beams[0][1] + beams[0][2]) * peak * NEGLIGIBLE / 2
+        after = {text: [(ended + running) * blank, 0.0] for text, ended, running in beams}
+        for text, ended, running in beams:
+            for p, char in chars:
+                if (onward := (ended + running) * p) < least:
+                    break
+                if text[-1:] == char:
                     after[text][1] += running * p
-                    after[text + char][1] += ended * p
-                else:
-                    after[text + char][1] += (ended + running) * p
-        best = sorted(after.items(), key=lambda item: -item[1][0] - item[1][1])[:width]
-        least = sum(best[0][1]) * NEGLIGIBLE / 4
-        beams = {text: (ended, running) for text, (ended, running) in best if ended + running > least}
-    return {text: ended + running for text, (ended, running) in beams.items()}
+                    onward = ended * p
+                after.setdefault(text + char, [0.0, 0.0])[1] += onward
+        best = sorted(((a + b, text, a, b) for text, (a, b) in after.items() if a + b > least), reverse=True)
+        beams = [beam[1:] for beam in best[:width]] or beams[:1]
+    return {text: ended + running for text, ended, running in beams}
 
 
 def likelihoods(frames: Floats, labels: Sequence[Sequence[int]]) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from sheetreader.reading.strip import HEIGHT, MARGIN_X, MARGIN_Y, darkness, ink_strength, width_for
+from sheetreader.reading.strip import HEIGHT, MARGIN_X, MARGIN_Y, darkness, ink_strength, middle, width_for
 from sheetreader.vision.warp import Box, Floats, Image, Warp, corners
 
 BLANK = 0.05  # ink strength below which a cell is not worth a look
@@ -30,12 +30,13 @@ def cut(gray: Image, patch: Patch, stretch: float = 1.0, zoom: float = 1.0, drop
     margin = HEIGHT / 2 - (HEIGHT / 2 - MARGIN_Y) * zoom
     target = corners((MARGIN_X, margin + drop, width - MARGIN_X, HEIGHT - margin + drop)) * fine - 0.5
     matrix = cv2.getPerspectiveTransform(patch.quad.astype(np.float32), target.astype(np.float32))
+    smoothing = cv2.INTER_LINEAR if fine > 1 else cv2.INTER_CUBIC
     size = width * fine, HEIGHT * fine
-    strip = cv2.warpPerspective(gray, matrix, size, flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    strip = cv2.warpPerspective(gray, matrix, size, flags=smoothing, borderMode=cv2.BORDER_REPLICATE)
     return cv2.resize(strip, (width, HEIGHT), interpolation=cv2.INTER_AREA)
 
 
 def strength(strip: Image) -> float:
     """The darkness of the cell's strokes above the paper's grain."""
     dark = cv2.blur(darkness(strip), (2, 2))
-    return ink_strength(np.asarray(dark, np.float32)) - 2 * float(np.median(np.abs(dark)))
+    return ink_strength(np.asarray(dark, np.float32)) - 2 * middle(np.abs(dark[::2, ::2], dtype=np.float32))

@@ -26,7 +26,7 @@ _LABEL = re.compile(r".*:|\s*(gra[cz]z?|player) ?[lz]|\s*(gracz|imi[eę]|name)")
 
 
 def own_frames(strip: Image) -> Floats:
-    return np.pad(networks.run("words", [strip])[0][0][0], ((0, 0), (0, 1)))
+    return np.pad(networks.run("words", [strip])[0].frames[0], ((0, 0), (0, 1)))
 
 
 def transcribe(gray: Image, patch: Patch) -> list[Floats]:

@@ -9,7 +9,7 @@ import numpy as np
 from sheetreader import names
 from sheetreader.reading import lexicon
 from sheetreader.reading.cutting import Patch
-from sheetreader.reading.table import DealTable
+from sheetreader.reading.ends import DealTable
 from sheetreader.readings import Name
 from sheetreader.vision.warp import Floats, Image
 

@@ -7,19 +7,26 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sheetreader.reading.strip import network_input
 from sheetreader.vision.warp import Floats, Image
 
-BATCH = 8
+BATCH = 4
 _LOADING = threading.Lock()
 _PACKAGE = Path(__file__).parents[1]
-MODELS = (
-    _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parent / "models"
-)  # installed, or a checkout
+_INSTALLED = _PACKAGE / "models"
+MODELS = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent / "models"
+
+
+class Output(NamedTuple):
+    """A network's view of one strip."""
+
+    frames: Floats  # probabilities (line, time, class); a frame is four pixels wide
+    upright: float  # the log-odds that the strip stands upright
+    shapes: Floats  # (line, time, feature): what the ink there looks like
 
 
 def session(path: Path) -> Any:
@@ -46,16 +53,15 @@ def version() -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(MODELS.glob("*.onnx")))).hexdigest()[:12]
 
 
-def run(model: str, strips: Sequence[Image]) -> list[tuple[Floats, float]]:
-    """For each strip, probabilities (line, time, class) and the log-odds that it stands upright."""
+def run(model: str, strips: Sequence[Image]) -> list[Output]:
     by_width = defaultdict(list)
     for index, strip in enumerate(strips):
         by_width[strip.shape[1]].append(index)
-    results = {}
+    results: dict[int, Output] = {}
     for indices in by_width.values():
         for start in range(0, len(indices), BATCH):
             batch = indices[start : start + BATCH]
             inputs = np.stack([network_input(strips[index]) for index in batch])[:, None]
-            frames, upright = session(MODELS / f"{model}.onnx").run(None, {"strips": inputs})
-            results.update({index: (frames[i], float(upright[i])) for i, index in enumerate(batch)})
+            outputs = session(MODELS / f"{model}.onnx").run(None, {"strips": inputs})
+            results.update(zip(batch, map(Output, *outputs), strict=True))
     return [results[index] for index in range(len(strips))]

@@ -5,11 +5,19 @@ import re
 from collections import defaultdict
 from functools import lru_cache
 
-from sheetreader.reading.numbers import Look
+from sheetreader.reading.looks import Texts
 from sheetreader.readings import SUITS, Note, Quad
 
 _WORDS = {"kier": "hearts", "karo": "diamonds", "trefl": "clubs", "pik": "spades"}
-_SHORT = {"ki": "hearts", "kie": "hearts", "ka": "diamonds", "kar": "diamonds", "tr": "clubs", "tref": "clubs", "pi": "spades"}  # fmt: skip
+_SHORT = {
+    "ki": "hearts",
+    "kie": "hearts",
+    "ka": "diamonds",
+    "kar": "diamonds",
+    "tr": "clubs",
+    "tref": "clubs",
+    "pi": "spades",
+}
 _FORMS = _WORDS | _SHORT | {symbol: suit for suit, symbol in SUITS.items()}
 _SUIT = "|".join(sorted(_FORMS, key=len, reverse=True))
 _CLOSING = r"(?P<z>z(?:amk\w*)?)(?: ?(?P<initial>[^\W\d]))?"
@@ -42,9 +50,9 @@ def _meaning(text: str) -> tuple[Meaning, float]:
     return (trump, closed, initial), REMARK * (2 if trump else 1)
 
 
-def note_of(look: Look, quad: Quad, hidden: bool) -> Note:
+def note_of(texts: Texts, quad: Quad, hidden: bool) -> Note:
     weights: dict[Meaning, float] = defaultdict(float)
-    for text, p in look.texts.items():
+    for text, p in texts.items():
         meaning, usual = _meaning(" ".join(text.split()))
         weights[meaning] += p * usual
     total = sum(weights.values()) or 1
@@ -59,6 +67,6 @@ def note_of(look: Look, quad: Quad, hidden: bool) -> Note:
     trump = max(trumps, key=trumps.__getitem__, default=None)
     if hidden:
         closed = min(max(closed, 0.3), 0.7)
-    elif look.texts.get("", 0) < 0.99:
+    elif texts.get("", 0) < 0.99:
         closed = min(max(closed, LEAST_CLOSING), 1 - LEAST_CLOSING)
     return Note(trump if trumps[trump] > SURE_TRUMP else None, closed, dict(initials), quad, hidden)

@@ -12,14 +12,15 @@ from sheetreader.photo.loading import USUAL_SIDE, Photo, load
 from sheetreader.reading import networks
 from sheetreader.reading.box import read_box
 from sheetreader.reading.cutting import Patch
+from sheetreader.reading.ends import DealTable
+from sheetreader.reading.guesses import guesses, in_one_style
+from sheetreader.reading.looks import read_numbers, read_words
 from sheetreader.reading.names import read_names
 from sheetreader.reading.notes import note_of
-from sheetreader.reading.numbers import guesses, looks
-from sheetreader.reading.strip import WORD_ALPHABET
-from sheetreader.reading.table import DealTable, deal_table
+from sheetreader.reading.table import deal_table
 from sheetreader.readings import Ink, Note, Quad, Reading, Row
 from sheetreader.vision.grid import SEARCH_SIDES, find_tables, tables_of
-from sheetreader.vision.layout import Span, box
+from sheetreader.vision.layout import box
 from sheetreader.vision.perspective import seed_from_corners
 from sheetreader.vision.visibility import WIDEST_RULE, Visibility
 
@@ -67,11 +68,18 @@ def _locate(page: Page, corners: Quad | None) -> tuple[Photo, DealTable]:
     return photo, table
 
 
-def _inks(photo: Photo, table: DealTable, seen: Visibility, places: Sequence[tuple[Span, Span]]) -> list[Ink]:
+def _inks(photo: Photo, table: DealTable, seen: Visibility) -> list[Ink]:
+    """The cells of the deals row by row, then those of Razem."""
+    columns = table.layout.columns
+    places = [(column, row) for row in table.rows for column in columns]
+    places += [(column, table.razem) for column in columns[2::3]] if table.razem else []
     patches = [table.patch(*place) for place in places]
+    spelt, deals = read_numbers(photo.pixels, patches), 6 * len(table.rows)
+    for alike in (np.s_[0:deals:3], np.s_[1:deals:3], np.s_[2:deals:3], np.s_[deals:]):
+        spelt[alike] = in_one_style(spelt[alike])
     return [
-        Ink(guesses(look), quad_of(patch, photo), seen.hidden(box(*place)))
-        for look, patch, place in zip(looks(photo.pixels, patches), patches, places, strict=True)
+        Ink(guesses(texts), quad_of(patch, photo), seen.hidden(box(*place)))
+        for texts, patch, place in zip(spelt, patches, places, strict=True)
     ]
 
 
@@ -80,10 +88,8 @@ def _notes(photo: Photo, table: DealTable, seen: Visibility) -> list[Note]:
         return [Note()] * len(table.rows)
     patches = [table.patch(column, row) for row in table.rows]
     return [
-        note_of(look, quad_of(patch, photo), seen.hidden(box(column, row)))
-        for look, patch, row in zip(
-            looks(photo.pixels, patches, "words", WORD_ALPHABET), patches, table.rows, strict=True
-        )
+        note_of(texts, quad_of(patch, photo), seen.hidden(box(column, row)))
+        for texts, patch, row in zip(read_words(photo.pixels, patches), patches, table.rows, strict=True)
     ]
 
 
@@ -102,12 +108,10 @@ def _troubles(table: DealTable, seen: Visibility) -> list[str]:
 def read_page(page: Page, known: Sequence[str] = (), corners: Quad | None = None) -> Reading:
     """Everything that is written on the sheet. `corners` point out a table that was not found."""
     photo, table = _locate(page, corners)
-    columns, seen = table.layout.columns, Visibility(photo.pixels, table.layout)
-    places = [(column, row) for row in table.rows for column in columns]
-    places += [(column, table.razem) for column in columns[2::3]] if table.razem else []
+    seen = Visibility(photo.pixels, table.layout)
     with ThreadPoolExecutor(1) as beside:  # Tesseract is a process of its own
         reading_box = beside.submit(read_box, photo.pixels, table)
-        inks, notes, troubles = _inks(photo, table, seen, places), _notes(photo, table, seen), _troubles(table, seen)
+        inks, notes, troubles = _inks(photo, table, seen), _notes(photo, table, seen), _troubles(table, seen)
         names = [replace(name, quad=quad_of(patch, photo)) for name, patch in read_names(photo.pixels, table, known)]
         rules = reading_box.result()
     if "notes_unseen" in troubles:

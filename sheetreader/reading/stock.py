@@ -12,6 +12,7 @@ from sheetreader.reading.networks import session
 from sheetreader.vision.warp import Floats, Image
 
 HEIGHT = 48
+_LETTERS = "_abcdefghijklmnopqrstuvwxyz0123456789"
 
 
 @cache
@@ -43,3 +44,15 @@ def frames(picture: Image, alphabet: str, aliases: tuple[tuple[str, str], ...] =
     theirs, folding = _folding(alphabet, aliases)
     output = model.run(None, {model.get_inputs()[0].name: np.tile(line, (1, 3, 1, 1)).astype(np.float32)})[0][0]
     return np.asarray(output[:, theirs] @ folding)
+
+
+def text(picture: Image) -> str:
+    """The likeliest plain letters and digits."""
+    path = frames(picture, _LETTERS).argmax(1) if picture.shape[1] > 4 else np.zeros(1, int)
+    return "".join(_LETTERS[c] for c in path[(path != 0) & (np.diff(path, prepend=0) != 0)])
+
+
+def legibility(picture: Image) -> float:
+    """About the number of letters and digits that are read surely, up to 3."""
+    seen = frames(picture, _LETTERS)
+    return min(float((seen[:, 1:].max(1) ** 8)[np.diff(seen.argmax(1), prepend=0) != 0].sum()), 3)

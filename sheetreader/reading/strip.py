@@ -23,12 +23,17 @@ def width_for(aspect: float) -> int:
     return int(np.clip(8 * round((CELL_HEIGHT * aspect + 2 * MARGIN_X) / 8), MIN_WIDTH, MAX_WIDTH))
 
 
+def middle(values: NDArray[np.float32]) -> float:
+    """The median, without the overhead of NumPy's on so few values."""
+    return float(np.partition(values.ravel(), values.size // 2)[values.size // 2])
+
+
 def darkness(strip: NDArray[np.uint8]) -> NDArray[np.float32]:
     """How much darker each pixel is than the paper around it, 0 to 1; shade and shadow drop out."""
     paper = cv2.morphologyEx(cv2.blur(strip, (2, 2)), cv2.MORPH_CLOSE, _PAPER_KERNEL)
     level = cv2.blur(paper, (5, 5)).astype(np.float32) + 1
     dark = (level - strip) / level
-    return np.asarray(dark - np.median(dark[::2, ::2]), np.float32)
+    return np.asarray(dark - middle(dark[::2, ::2]), np.float32)
 
 
 def ink_strength(dark: NDArray[np.float32]) -> float:

@@ -85,7 +85,8 @@ def _address(finding: Finding, row: int, deal: Written) -> str | None:
         expected = finding.details.get("expected", (0, 0))
         return f"{row}.pkt.{1 if deal.points[0] not in (0, expected[0]) else 2}"
     if finding.kind == "meld_impossible":
-        return f"{row}.meld.{1 + max((0, 1), key=lambda p: (any(m % 20 for m in deal.meld[p].parts), deal.meld[p].value or 0))}"
+        left, right = ((any(part % 20 for part in meld.parts), meld.value or 0) for meld in deal.meld)
+        return f"{row}.meld.{1 + (right > left)}"
     if finding.kind == "oczka_impossible":
         return f"{row}.oczka.{1 + ((deal.oczka[1].value or 0) > (deal.oczka[0].value or 0))}"
     return None

@@ -46,8 +46,19 @@ def cells_of(weighed: Weighed, shown: World, inks: Sequence[Ink], addresses: Seq
         doubtful = not ink.confirmed and (confidence < SURE_CELL or overruled)
         entry = pick.entry
         cells.append(
-            Cell(address, pick.text, entry.value, entry.parts, entry.stated, confidence, doubtful, tuple(others[:3]), ink.quad, ink.confirmed)
-        )  # fmt: skip
+            Cell(
+                address,
+                pick.text,
+                entry.value,
+                entry.parts,
+                entry.stated,
+                confidence,
+                doubtful,
+                tuple(others[:3]),
+                ink.quad,
+                ink.confirmed,
+            )
+        )
     return cells
 
 

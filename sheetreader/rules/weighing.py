@@ -23,6 +23,7 @@ PRIORS = {
 }  # fmt: skip
 UNLISTED_FITS = 0.05  # the chance that a reading which the recogniser did not list would fit the row
 MOST_WORLDS, LIGHTEST_WORLD = 200, 1e-6
+NEGLIGIBLE = 1e-4  # beside the heaviest world so far; such a one is not worth judging
 
 
 @dataclass(frozen=True)
@@ -64,17 +65,19 @@ def _combinations(inks: Sequence[Ink], columns: Sequence[str], rules: HouseRules
     for ink, column in zip(inks, columns, strict=True):
         found, odds = options(ink, column, rules)
         unlisted.append(odds * UNLISTED_FITS)
-        longer = [((*picks, option), weight * option.weight) for picks, weight in worlds for option in found]
-        longer.sort(key=lambda world: -world[1])
-        worlds = [world for world in longer[:MOST_WORLDS] if world[1] > LIGHTEST_WORLD * longer[0][1]]
+        least = LIGHTEST_WORLD * worlds[0][1] * found[0].weight
+        longer = [((*picks, o), p) for picks, weight in worlds for o in found if (p := weight * o.weight) > least]
+        worlds = sorted(longer, key=lambda world: -world[1])[:MOST_WORLDS]
     total = sum(weight for _, weight in worlds)
     return Weighed([World(picks, weight / total) for picks, weight in worlds], tuple(unlisted))
 
 
 def weigh_row(row: Row, rules: HouseRules, before: Score, after_tie: bool) -> Weighed:
     plain, worlds = _combinations(row.cells, COLUMNS * 2, rules), []
-    for world, (closed, p) in itertools.product(plain.worlds, ((False, 1 - row.note.closed), (True, row.note.closed))):
-        if p > 0:
+    closings = sorted(((1 - row.note.closed, False), (row.note.closed, True)), reverse=True)
+    heaviest = 0.0
+    for world, (p, closed) in itertools.product(plain.worlds, closings):
+        if world.weight * p > NEGLIGIBLE * heaviest:
             e = [pick.entry for pick in world.picks]
             points = games.gained((e[2].value or 0, e[5].value or 0), before, rules)
             deal = Written((e[0], e[3]), (e[1], e[4]), points, closed, after_tie)
@@ -82,6 +85,7 @@ def weigh_row(row: Row, rules: HouseRules, before: Score, after_tie: bool) -> We
             prior = math.prod(PRIORS.get(finding.kind, 1.0) for finding in findings)
             wrong = any(finding.severity == "mistake" for finding in findings)
             worlds.append(World(world.picks, world.weight * p * prior, wrong, deal, findings))
+            heaviest = max(heaviest, worlds[-1].weight)
     return Weighed(worlds, plain.unlisted)
 
 

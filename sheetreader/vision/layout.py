@@ -80,7 +80,7 @@ def _fit(left: Sequence[float], right: Sequence[float]) -> float:
 
 
 def _columns(rules: list[Rule]) -> tuple[list[float], list[float], float] | None:
-    """Each player's four rules, and their misfit. A fold or a drawn line may add a rule, and one may have faded away."""
+    """Each player's four rules, and their misfit. A fold or a drawn line may add a rule; one may have faded."""
     xs, best, least = [rule.at for rule in rules], None, 4.5
     typical = float(np.median([rule.strength for rule in rules])) + 1e-3
     skip = [0.6 + min(rule.strength / typical, 1.5) for rule in rules]

@@ -63,7 +63,7 @@ def _circled(dark: Floats, height: float) -> list[Mark]:
             ink[int(middle - height / 2) : int(middle + height / 2)].max(0, keepdims=True), cv2.MORPH_CLOSE, gap
         )[0]
     )
-    _, parts, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(ink, np.ones((2, 2), np.uint8)))
+    _, _, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(ink, np.ones((2, 2), np.uint8)))
     marks: list[Mark] = []
     for x, y, width, tall, _ in sorted(stats[1:].tolist()):
         if tall > 1.55 * height and width > 1.1 * height and y < middle - height / 2 and y + tall > middle + height / 2:

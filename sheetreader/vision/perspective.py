@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from sheetreader.vision.warp import Box, Floats, Image, Warp, bounds, project
+from sheetreader.vision.warp import Box, Floats, Image, Warp, bounds, project, shrunk
 
 FLAT_SIDE = 1000.0  # a table's mean side in the flat frame, which sets the scale of all later thresholds
 FOCAL_LENGTH = 0.8  # of a phone's main camera, in longer sides; it only sets the flat frame's aspect
@@ -114,11 +114,13 @@ def _seed(segments: Floats, crossings: Floats, shape: tuple[int, ...]) -> Seed |
 
 
 def find_seeds(gray: Image, side: int) -> list[Seed]:
-    """Likely tables, those with the most crossings first. The photo is searched at `side` pixels along its longer side."""
+    """Likely tables, those with the most crossings first. The search sees `side` pixels along the longer side."""
     scale = min(side / max(gray.shape), 2)
     if min(gray.shape) * scale < SHORTEST_SEGMENT:
         return []
-    small = cv2.resize(gray, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+    small = (
+        shrunk(gray, scale) if scale < 1 else cv2.resize(gray, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC)
+    )
     segments = _segments(small)
     crossings = _crossings(segments)
     groups = [group for group in connected(crossings) if len(group) >= 6]

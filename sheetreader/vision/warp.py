@@ -33,10 +33,26 @@ def grown(box: Box, by: float) -> Box:
     return box[0] - by, box[1] - by, box[2] + by, box[3] + by
 
 
+def shrunk(image: Image, scale: float) -> Image:
+    """The image at `scale` below 1, with no thin line lost. OpenCV's area mean is slow except at whole factors."""
+    while scale < 0.55:
+        image, scale = cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), 2 * scale
+    if scale < 0.8:
+        image = cv2.GaussianBlur(image, (3, 3), 0.3 / scale)
+    return cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_LINEAR)
+
+
 def knot_weights(at: Floats, low: float, high: float, count: int) -> Floats:
     """Linear interpolation between `count` even knots, as a weight for each; constant beyond the ends."""
     place = np.clip((at - low) / (high - low), 0, 1) * (count - 1)
     return np.asarray(np.maximum(1 - np.abs(place[..., None] - np.arange(count)), 0))
+
+
+def _between_knots(at: Floats, low: float, high: float, count: int) -> tuple[Floats, Floats]:
+    """The knot before each place, and how far the place is towards the next."""
+    place = np.minimum(np.maximum((at - low) * ((count - 1) / (high - low)), 0), count - 1 - 1e-9)
+    before = place.astype(int)
+    return before, place - before
 
 
 @dataclass(frozen=True)
@@ -47,9 +63,12 @@ class Bend:
     box: Box
 
     def __call__(self, along: Floats, across: Floats) -> Floats:
-        rows = knot_weights(across, self.box[1], self.box[3], self.knots.shape[0])
-        columns = knot_weights(along, self.box[0], self.box[2], self.knots.shape[1])
-        return np.asarray(((rows @ self.knots) * columns).sum(-1))
+        rows, columns = self.knots.shape
+        row, down = _between_knots(across, self.box[1], self.box[3], rows)
+        column, right = _between_knots(along, self.box[0], self.box[2], columns)
+        at, knots = row * columns + column, self.knots.ravel()
+        upper, lower = (knots[i] + right * (knots[i + 1] - knots[i]) for i in (at, at + columns))
+        return np.asarray(upper + down * (lower - upper))
 
 
 @dataclass(frozen=True)
@@ -80,8 +99,10 @@ class Warp:
         step = float(np.linalg.norm(np.diff(mesh[len(ys) // 2], axis=0), axis=1).mean()) / _MESH
         if step > 1.3:  # thin rules would fall between the samples
             shrink = max(1.1 / step, 0.05)
-            photo = cv2.resize(photo, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-            mesh = (mesh + 0.5) * shrink - 0.5
+            size, room = np.array(photo.shape[1::-1]), int(3 / shrink)
+            low = np.clip(mesh.min((0, 1)) - room, 0, np.maximum(size - room, 0)).astype(int)
+            high = np.maximum(np.minimum(mesh.max((0, 1)), size).astype(int), low) + room
+            photo, mesh = shrunk(photo[low[1] : high[1], low[0] : high[0]], shrink), (mesh - low + 0.5) * shrink - 0.5
         dense = cv2.resize(np.clip(mesh, -1e4, 3e4).astype(np.float32), None, fx=_MESH, fy=_MESH)
         dense = dense[_MESH : _MESH + height, _MESH : _MESH + width]
         return cv2.remap(photo, dense, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload,no-any-return]

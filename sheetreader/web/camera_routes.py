@@ -11,13 +11,13 @@ from sheetreader.archive.questions import needs_a_look
 from sheetreader.language import LANGUAGES
 from sheetreader.photo.files import Page
 from sheetreader.web.guard import COOKIE_SECONDS
-from sheetreader.web.network import phone_url
+from sheetreader.web.network import phone_urls
 from sheetreader.web.site import page, photo, picture, site
 from sheetreader.web.uploads import Upload
 
 routes = Blueprint("camera", __name__)
 MOST_UPLOAD = 100_000_000
-NOT_FOUND = ("no_table", "cut_left", "cut_right", "cut_top", "cut_bottom", "other_table", "roles_unclear", "two_sheets", "too_dark")  # corners may help with these
+CORNERS_CANNOT_HELP = ("too_small", "too_many", "page_too", "not_an", "empty", "damaged", "locked", "archive")
 
 
 @routes.get("/")
@@ -52,7 +52,9 @@ def progress(tokens: str) -> Answer:
     if done == len(uploads) == len(outcomes) == 1 and outcomes[0].id:
         return redirect(url_for("sheet.show", sheet=outcomes[0].id, result=outcomes[0].result))
     statuses = {sheet.id: sheet.status for sheet in site().archive.sheets()}
-    return page("uploads.html", uploads=uploads, done=done, statuses=statuses, not_found=NOT_FOUND, most=MOST_UPLOAD)
+    return page(
+        "uploads.html", uploads=uploads, done=done, statuses=statuses, hopeless=CORNERS_CANNOT_HELP, most=MOST_UPLOAD
+    )
 
 
 @routes.get("/uploads/<token>/<int:number>.jpg")
@@ -77,9 +79,9 @@ def corners(token: str, number: int) -> Answer:
 @routes.get("/connect")
 def connect() -> Answer:
     guard = site().guard
-    address = phone_url(request.environ["SERVER_PORT"], guard.secret()) if guard.lan else None
-    code = address and segno.make(address).svg_inline(omitsize=True, light="#fff", svgclass="qr", lineclass=None)
-    return page("connect.html", address=address, code=code)
+    addresses = phone_urls(request.environ["SERVER_PORT"], guard.secret()) if guard.lan else []
+    codes = [segno.make(a).svg_inline(omitsize=True, light="#fff", svgclass="qr", lineclass=None) for a in addresses]
+    return page("connect.html", codes=list(zip(addresses, codes, strict=True)))
 
 
 @routes.post("/connect")

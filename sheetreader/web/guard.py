@@ -60,7 +60,10 @@ class Guard:
             abort(403)
         if request.method not in ("GET", "HEAD"):
             own = f"{request.scheme}://{request.host}"
-            if request.headers.get("Origin", own) != own or request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
+            if request.headers.get("Origin", own) != own or request.headers.get("Sec-Fetch-Site") in (
+                "cross-site",
+                "same-site",
+            ):
                 abort(403)
         if self.lan and self._is_secret(request.args.get("key", "")):
             return self.paired("/connect" if request.path == "/connect" else "/")

@@ -1,17 +1,25 @@
-"""This computer's address at home."""
+"""This computer's addresses at home."""
 
-import socket
+import ipaddress
+import re
 
+import ifaddr
 
-def home_address() -> str:
-    """The address on the default route. Connecting a UDP socket only picks the route; nothing is sent."""
-    try:
-        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-            probe.connect(("192.0.2.1", 9))  # an address reserved for documentation
-            return str(probe.getsockname()[0])
-    except OSError:
-        return "127.0.0.1"
+_VIRTUAL = re.compile(r"virtual|vethernet|vmware|vmnet|vbox|virbr|docker|vpn|wireguard|^(br-|veth|u?tun|tap|wg)", re.I)
 
 
-def phone_url(port: int | str, secret: str) -> str:
-    return f"http://{home_address()}:{port}/?key={secret}"
+def home_addresses() -> list[str]:
+    """The likeliest first: that of a real adapter, in the range that home routers use."""
+    ranked = [
+        (bool(_VIRTUAL.search(adapter.nice_name)), not address.is_private, not ip.ip.startswith("192.168."), ip.ip)
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str)
+        and not (address := ipaddress.ip_address(ip.ip)).is_loopback
+        and not address.is_link_local
+    ]
+    return [rank[-1] for rank in sorted(ranked)] or ["127.0.0.1"]
+
+
+def phone_urls(port: int | str, secret: str) -> list[str]:
+    return [f"http://{address}:{port}/?key={secret}" for address in home_addresses()]

@@ -66,4 +66,6 @@ def export(ending: str) -> Answer:
 def blank() -> Answer:
     from sheetreader.output.blank import draw_blank
 
-    return send_file(io.BytesIO(draw_blank(language(), "bw" not in request.args)[0]), as_attachment=True, download_name="66.pdf")
+    return send_file(
+        io.BytesIO(draw_blank(language(), "bw" not in request.args)[0]), as_attachment=True, download_name="66.pdf"
+    )

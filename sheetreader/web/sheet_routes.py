@@ -40,7 +40,11 @@ def show(sheet: int) -> Answer:
 def review(sheet: int) -> Answer:
     skipped = request.args.getlist("skip")
     asked = [q for q in questions.open_questions(site().archive.get(sheet), language()) if q.address not in skipped]
-    return redirect(url_for(".edit", sheet=sheet, address=asked[0].address, review=1, skip=skipped)) if asked else _back(sheet)
+    return (
+        redirect(url_for(".edit", sheet=sheet, address=asked[0].address, review=1, skip=skipped))
+        if asked
+        else _back(sheet)
+    )
 
 
 @routes.route("/edit/<address>", methods=["GET", "POST"])
@@ -50,7 +54,11 @@ def edit(sheet: int, address: str) -> Answer:
     if request.method == "POST":
         try:
             archive.correct([sheet], {address: request.form["text"]})
-            return redirect(url_for(".review", sheet=sheet, skip=skipped), 303) if "review" in request.args else _back(sheet)
+            return (
+                redirect(url_for(".review", sheet=sheet, skip=skipped), 303)
+                if "review" in request.args
+                else _back(sheet)
+            )
         except SheetReaderError as error:
             problem = error.message(lang)
     asked = {q.address: q for q in questions.open_questions(stored, lang) if q.address not in skipped}
@@ -124,4 +132,8 @@ def close_up(sheet: int, address: str) -> Answer:
 @routes.get("/original")
 def original(sheet: int) -> Answer:
     path = site().archive.page(site().archive.get(sheet, removed_too=True)).path
-    return send_file(path.resolve(), as_attachment=True, download_name=f"sheet-{sheet}{path.suffix}") if path.exists() else abort(404)
+    return (
+        send_file(path.resolve(), as_attachment=True, download_name=f"sheet-{sheet}{path.suffix}")
+        if path.exists()
+        else abort(404)
+    )

@@ -74,7 +74,9 @@ class Uploads:
             if known := intake.add_known(self.archive, page, photo, upload.said):
                 return known
             reading = intake.read_shot((page, corners), self.archive.known_names())
-            return intake.add(self.archive, page.path, Shot(photo, page.number, upload.name, reading, corners), upload.said)
+            return intake.add(
+                self.archive, page.path, Shot(photo, page.number, upload.name, reading, corners), upload.said
+            )
         except SheetReaderError as error:
             raise UnreadableError(error.code, error.details) from error
 
@@ -82,7 +84,9 @@ class Uploads:
         try:
             for page in pages_of([upload.path]):
                 if only is None or page.number in only:
-                    result = batch.attempt(partial(self._store, upload=upload, corners=(only or {}).get(page.number)), page)
+                    result = batch.attempt(
+                        partial(self._store, upload=upload, corners=(only or {}).get(page.number)), page
+                    )
                     outcome = Outcome("unreadable", error=result) if isinstance(result, UnreadableError) else result
                     upload.outcomes[page.number - 1 : page.number] = [outcome]
             if any(outcome.error for outcome in upload.outcomes):  # kept for a day, to point out the corners

@@ -1,0 +1,93 @@
+"""Finds the header and the Razem row at the ends of a deal table."""
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from sheetreader.reading import networks, stock
+from sheetreader.reading.cutting import BLANK, Patch, cut, strength
+from sheetreader.reading.strip import NUMBER_ALPHABET
+from sheetreader.vision import lines
+from sheetreader.vision.layout import Layout, Span, box
+from sheetreader.vision.warp import Image
+
+MOST_ROWS_ABOVE = 8  # of a cheat sheet and the names, whose lines may pass for the table's
+_RAZEM = ("razem", "suma", "total")
+
+
+@dataclass(frozen=True)
+class DealTable:
+    layout: Layout
+    header: Span | None
+    rows: tuple[Span, ...]
+    razem: Span | None
+
+    def patch(self, column: Span, row: Span) -> Patch:
+        return Patch.of(self.layout.warp, box(column, row))
+
+
+def _is_dark(gray: Image, layout: Layout, row: Span) -> bool:
+    across = layout.columns[0][0], layout.columns[-1][1]
+    here, lower = (
+        np.median(layout.warp.flatten(gray, box(across, (row[0] + d, row[1] + d)), 0.5), 0)
+        for d in (0, 2 * layout.pitch)
+    )
+    return bool(np.median(here / (lower + 1)) < 0.6)
+
+
+def _printed(gray: Image, layout: Layout, columns: Iterable[Span], row: Span) -> int:
+    """How many of these cells hold a word."""
+    strips = [cut(gray, Patch.of(layout.warp, box(column, row))) for column in columns]
+    outputs = networks.run("numbers", [strip for strip in strips if strength(strip) > BLANK])
+    return sum(output.frames[..., NUMBER_ALPHABET.index("?")].sum() > 0.4 for output in outputs)
+
+
+def _without_walls(gray: Image, layout: Layout) -> list[int]:
+    """Those of the first rows that most of the inner column rules do not run through."""
+    rows, left = layout.rows[:MOST_ROWS_ABOVE], layout.columns[0][0]
+    view = layout.warp.flatten(gray, (left, rows[0][0], layout.columns[-1][1], rows[-1][1]))
+    response = cv2.dilate(lines.response(cv2.transpose(view)), np.ones((7, 1), np.uint8))
+    walls = response[[round(layout.columns[i][1] - left) for i in (0, 1, 3, 4)]]
+    seen = [np.quantile(walls[:, round(a - rows[0][0]) : round(b - rows[0][0])], 0.3, axis=1) for a, b in rows]
+    return np.flatnonzero((seen > 0.35 * np.median(seen[-3:], 0)).sum(1) < 3).tolist()
+
+
+def _header(gray: Image, layout: Layout) -> tuple[Span | None, tuple[Span, ...]]:
+    """The header, and the rows below it."""
+
+    def is_header(row: Span) -> bool:
+        return _is_dark(gray, layout, row) or _printed(gray, layout, layout.columns, row) >= 3
+
+    rows, above = layout.rows, layout.above
+    usual = above is not None and above[1] - above[0] < 0.8 * layout.pitch and layout.is_ruled(above[0])
+    after_gaps = [index + step for index in _without_walls(gray, layout)[::-1] for step in (1, 0)]
+    for index in dict.fromkeys([*after_gaps, *range(1 if usual else 5)]):
+        if index < len(rows) - 3 and is_header(rows[index]):
+            return rows[index], rows[index + 1 :]
+    return above if above and (layout.is_ruled(above[0]) or is_header(above)) else None, rows
+
+
+def _spells_razem(gray: Image, layout: Layout, row: Span) -> bool:
+    strip = cut(gray, Patch.of(layout.warp, box((layout.left, layout.columns[1][1]), row)))
+    return bool(difflib.get_close_matches(stock.text(strip[6:-6])[:5], _RAZEM, 1, 0.6))
+
+
+def with_ends(gray: Image, layout: Layout) -> DealTable:
+    def holds_a_word(row: Span) -> bool:
+        oczka, meld, _ = layout.columns[:3]
+        places = [(layout.left, layout.left + 3.5 * layout.pitch), oczka, meld, (meld[0] - 1.5 * layout.pitch, meld[1])]
+        return _printed(gray, layout, places, row) > 0
+
+    (header, rows), below = _header(gray, layout), layout.below
+    ends = [(rows, below)] if below else []
+    ends += [(rows[:index], rows[index]) for index in (-1, -2)]
+    tall = [(rows, below)] if below and layout.is_ruled(below[1]) and below[1] - below[0] > layout.pitch else []
+    if rows[-1][1] - rows[-1][0] > 1.08 * (rows[-2][1] - rows[-2][0]) and layout.is_ruled(rows[-1][1]):
+        tall.append((rows[:-1], rows[-1]))
+    for deals, last in ends:
+        if (holds_a_word(last) and (deals, last) in tall) or _spells_razem(gray, layout, last):
+            return DealTable(layout, header, deals, last)
+    return DealTable(layout, header, *next((end for end in ends if end in tall or holds_a_word(end[1])), (rows, None)))

@@ -1,0 +1,69 @@
+"""Reads cells with a network, looking more than once at those that are not plain."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from sheetreader.reading import ctc, networks, opinion
+from sheetreader.reading.cutting import BLANK, Patch, cut, strength
+from sheetreader.reading.hand import Hand
+from sheetreader.reading.strip import NUMBER_ALPHABET, WORD_ALPHABET
+from sheetreader.vision.warp import Floats, Image
+
+Texts = dict[str, float]  # as the network spells them, "#" and "?" included, with their probabilities
+
+PLAIN = 0.99  # a first look this sure gets no second
+SETTLED = 0.97  # nor do looks this sure together get the stock recogniser's opinion
+OTHER_LOOKS = ((1.25, 1.0, 0.0), (0.88, 0.9, 0.0))  # stretch, zoom, drop
+
+
+def spell(frames: Floats, alphabet: str) -> Texts:
+    """The texts of a cell, with its two lines joined by a newline."""
+    first, second = (ctc.search(line, alphabet) for line in frames)
+    texts: Texts = defaultdict(float)
+    for top, p in first.items():
+        for bottom, q in second.items():
+            if p * q > ctc.NEGLIGIBLE / 2:
+                texts[f"{top}\n{bottom}".strip()] += p * q
+    return texts
+
+
+def _pooled(views: list[Texts]) -> Texts:
+    pooled: Texts = defaultdict(float)
+    for texts in views:
+        for text, p in texts.items():
+            pooled[text] += p / len(views)
+    return pooled
+
+
+def _surest(texts: Texts) -> float:
+    return max(texts.values(), default=0)
+
+
+def _inked(gray: Image, patches: Sequence[Patch]) -> dict[int, Image]:
+    return {i: strip for i, patch in enumerate(patches) if strength(strip := cut(gray, patch)) > BLANK}
+
+
+def read_words(gray: Image, patches: Sequence[Patch]) -> list[Texts]:
+    strips, found = _inked(gray, patches), [{"": 1.0} for _ in patches]
+    for index, first in zip(strips, networks.run("words", list(strips.values())), strict=True):
+        found[index] = spell(first.frames, WORD_ALPHABET)
+        if _surest(found[index]) < SETTLED:
+            others = networks.run("words", [cut(gray, patches[index], *view) for view in OTHER_LOOKS])
+            found[index] = _pooled([found[index], *(spell(other.frames, WORD_ALPHABET) for other in others)])
+    return found
+
+
+def read_numbers(gray: Image, patches: Sequence[Patch]) -> list[Texts]:
+    """The cells of one sheet belong in one call, where they tell of each other's hand."""
+    strips, found = _inked(gray, patches), [{"": 1.0} for _ in patches]
+    firsts = networks.run("numbers", list(strips.values()))
+    hand = Hand(firsts)
+    for cell, (index, first) in enumerate(zip(strips, firsts, strict=True)):
+        texts = spell(first.frames, NUMBER_ALPHABET)
+        if _surest(texts) < PLAIN:
+            others = networks.run("numbers", [cut(gray, patches[index], *view) for view in OTHER_LOOKS])
+            texts = _pooled([spell(hand.frames(output, cell), NUMBER_ALPHABET) for output in (first, *others)])
+            if _surest(texts) < SETTLED:
+                texts = opinion.reweighed(texts, strips[index], first.frames)
+        found[index] = texts
+    return found

@@ -1,0 +1,207 @@
+import errno
+import json
+import random
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from sheetreader.archive import database, intake, likeness
+from sheetreader.archive.standings import standings
+from sheetreader.archive.store import Archive
+from sheetreader.errors import ArchiveError, InputError
+from sheetreader.photo.files import Page
+from sheetreader.rules.check import check
+from sheetreader.sheet import Settings
+from tests.helpers import ROOT, SAMPLES, SCRIPT, put, reading, save, truth, values
+from training.pages import evening, filled, own_form, photographed
+
+EMPTY = "|||||"
+WIN, LOSS = "70||3|0||", "0|||70||3"
+
+
+def played(seed, deals=10, **more):
+    return reading([*(row[:6] for row in evening(seed, 20).rows[:deals]), *[EMPTY] * (20 - deals)], **more)
+
+
+def imported(archive, *paths):
+    return [(o.result, o.id) for o in intake.import_pages(archive, [(Page(path), {}) for path in paths], jobs=1)]
+
+
+def figures(archive, name, counting="written"):
+    return next(each.figures for each in standings(archive.sheets(), counting).players if each.player == name)
+
+
+def test_one_sheet_in_many_photos_counts_once(archive, page, photo, tmp_path):
+    early = save(
+        photographed(filled(own_form(), replace(SCRIPT, rows=SCRIPT.rows[:5], razem=("", "")))), tmp_path / "early.jpg"
+    )
+    assert imported(archive, early) == [("added", 1)]
+    archive.correct([1], {"2.trump": "pik"})
+    later = save(photo, tmp_path / "later.jpg")
+    copies = (
+        save(photographed(page, size=(900, 1200)), tmp_path / "small.jpg"),
+        save(photographed(page, 4, skew=0.05), tmp_path / "angle.jpg"),
+    )
+    assert imported(archive, later, later, *copies) == [("updated", 1), *[("duplicate", 1)] * 3]
+    stored = archive.get(1)
+    assert (values(stored.sheet), stored.sheet.rows[1].trump) == (truth(SCRIPT), "spades")
+    kept = {archive.originals.path(name).read_bytes() for name in archive.photos(1)}
+    assert kept == {path.read_bytes() for path in (early, later, *copies)}
+    assert imported(archive, SAMPLES / "mistake.jpg") == [("added", 2)]
+
+
+def test_different_evenings_are_never_merged():
+    prints = [
+        likeness.fingerprint(check(played(seed, random.Random(seed).randint(1, 20)), Settings())) for seed in range(150)
+    ]
+    matches = [likeness.best_match(new, prints[:i], shifts=True) for i, new in enumerate(prints)]
+    assert not any(match.sure for match in matches if match)
+
+
+@pytest.mark.parametrize(("same", "left"), [(True, 1), (False, 2)])
+def test_a_possible_duplicate_waits_for_the_user(archive, same, left):
+    put(archive, played(1))
+    assert put(archive, played(1, names=("Ola", "Tata"))).result == "possible_duplicate"
+    assert standings(archive.sheets()).sheets == 1
+    intake.settle(archive, 2, same)
+    assert standings(archive.sheets()).sheets == len(archive.sheets()) == left
+
+
+def test_a_correction_is_kept_apart_and_can_be_undone(archive):
+    put(archive, reading(["70||1|28||"]))
+    archive.correct([1], {"1.oczka.2": "38"})
+    stored = archive.get(1)
+    assert (stored.sheet.status, stored.reading.rows[0].cells[3].text) == ("ok", "28")
+    archive.undo(1, archive.last_correction(1)[0])
+    assert archive.sheets()[0].status == "mistakes"
+
+
+def test_a_refused_correction_changes_no_sheet(archive):
+    put(archive, played(1))
+    put(archive, reading([WIN]))
+    with pytest.raises(InputError):
+        archive.correct([1, 2], {"5.pkt.1": "1"})
+    assert archive.get(1).said == {}
+
+
+def test_reading_again_keeps_corrections(archive):
+    imported(archive, SAMPLES / "mistake.jpg")
+    archive.correct([1], {"3.pkt.1": "2", "name.2": "Zofia"})
+    with archive.transaction(write=True) as db:
+        db.execute("UPDATE readings SET reading = replace(reading, '\"71\"', '\"17\"')")
+    assert archive.get(1).sheet.cells["3.oczka.1"].value == 17
+    assert list(intake.reread(archive, [1])) == [None]
+    sheet = archive.get(1).sheet
+    assert ([cell.value for cell in sheet.rows[2].cells[:3]], sheet.players[1]) == ([71, None, 2], "Zofia")
+
+
+def test_a_removed_sheet_comes_back_by_restore_or_by_import(archive):
+    imported(archive, SAMPLES / "totals.jpg")
+    archive.set_removed([1], True)
+    assert archive.sheets() == []
+    archive.set_removed([1], False)
+    assert len(archive.sheets()) == 1
+    archive.set_removed([1], True)
+    assert imported(archive, SAMPLES / "totals.jpg") == [("added", 1)]
+
+
+def test_a_continued_game_counts_once_though_the_players_swap_sides(archive):
+    put(archive, reading([WIN, WIN]))
+    put(archive, reading(["40|||71||1"], names=("Zosia", "Dziadek")))
+    archive.correct([2], {"continues": "1"})
+    assert [figures(archive, "Dziadek")[key] for key in ("games", "games_won", "pkt")] == [1, 1, 7]
+    archive.correct([1], {"2.pkt.1": "2"})
+    assert figures(archive, "Dziadek")["games"] == 0
+    with pytest.raises(InputError, match="cannot continue itself"):
+        archive.correct([1], {"continues": "2"})
+
+
+def test_a_new_game_may_start_at_any_row(archive):
+    put(archive, reading([WIN, LOSS, LOSS, LOSS]))
+    archive.correct([1], {"2.new_game": "yes"})
+    assert archive.sheets()[0].games == [[3, 0], [0, 9]]
+
+
+def test_spellings_are_one_player_and_players_can_be_merged(archive):
+    for seed, name in enumerate(["Józef", "JÓZEF ", "jo\u0301zef", "Dziadek"]):
+        put(archive, played(seed, 3), {"name.1": name})
+    assert figures(archive, "Józef")["deals"] == 9
+    archive.rename("józef", "Dziadek")
+    assert figures(archive, "Dziadek")["deals"] == 12
+    archive.rename("Józef", "Józef")
+    assert figures(archive, "Dziadek")["deals"] == 3
+
+
+def test_standings_as_written_and_by_the_rules(archive):
+    put(
+        archive,
+        reading([WIN, "50|20|2|20||", "70||1|20||", "50|||40||2|Z", [{"71": 0.5, "77": 0.5}, "", "1", "40", "", ""]]),
+    )
+    written, by_rules = figures(archive, "Dziadek"), figures(archive, "Dziadek", "rules")
+    assert dict(written) == {
+        "games": 1,
+        "games_won": 1,
+        "deals": 5,
+        "deals_won": 4,
+        "pkt": 7,
+        "melds": 20,
+        "closed": 1,
+        "closed_failed": 1,
+    }
+    assert by_rules["pkt"] == 8
+    table = standings(archive.sheets())
+    assert (table.doubts, table.duels()) == (1, [("Dziadek", "Zosia", 1, 0)])
+
+
+def test_a_full_disk_while_copying_stores_nothing(archive, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patched:
+        patched.setattr("os.fsync", full)
+        with pytest.raises(ArchiveError, match="disk is full"):
+            imported(archive, SAMPLES / "totals.jpg")
+    assert [path.name for path in archive.folder.rglob("*") if path.is_file()] == [database.FILE_NAME]
+    assert imported(archive, SAMPLES / "totals.jpg") == [("added", 1)]
+
+
+def test_a_full_disk_in_the_database_stores_nothing(archive):
+    def store_without_room():
+        with archive.transaction(write=True) as db:
+            db.execute("PRAGMA max_page_count = 1")
+            intake.store(db, intake.Shot("a.jpg", 1, "a.jpg", played(1)), {})
+
+    with pytest.raises(ArchiveError, match="disk is full"):
+        store_without_room()
+    assert (archive.sheets(), put(archive, played(1)).result) == ([], "added")
+
+
+def test_a_newer_or_damaged_archive_is_refused_untouched(archive):
+    path = archive.folder / database.FILE_NAME
+    with closing(sqlite3.connect(path)) as db:
+        db.execute("PRAGMA user_version = 99")
+    for content, cause in ((path.read_bytes(), "newer sheetreader"), (b"no database" * 99, "damaged")):
+        path.write_bytes(content)
+        with pytest.raises(ArchiveError, match=cause):
+            Archive(archive.folder)
+        assert path.read_bytes() == content
+
+
+@pytest.mark.parametrize("version", range(1, len(database.MIGRATIONS) + 1))
+def test_the_frozen_archive_of_each_format_opens_whole(version, tmp_path):
+    frozen = ROOT / "tests" / "archives" / f"format-{version}"
+    archive = Archive(shutil.copytree(frozen, tmp_path / "copy"))
+    expected = json.loads((frozen / "expected.json").read_text(encoding="utf-8"))
+    for sheet in expected["sheets"]:
+        stored = archive.get(sheet["id"], removed_too=True)
+        assert (list(stored.sheet.players), stored.date, stored.removed) == (
+            sheet["players"],
+            sheet["date"],
+            sheet["removed"],
+        )
+        assert values(stored.sheet) == sheet["values"]
+        assert archive.page(stored).path.is_file()
+    assert {each.player: each.figures["pkt"] for each in standings(archive.sheets()).players} == expected["pkt"]

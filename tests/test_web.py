@@ -1,0 +1,142 @@
+import io
+import re
+import subprocess
+import time
+from types import SimpleNamespace
+
+import pytest
+
+from sheetreader.web import network
+from sheetreader.web.app import create_app
+from sheetreader.web.camera_routes import MOST_UPLOAD
+from sheetreader.web.guard import Guard
+from sheetreader.web.shortcut import shortcut
+from tests.helpers import COMMAND, ROOT, SAMPLES, put, reading, save
+
+JSON = {"Accept": "application/json"}
+
+
+def client_of(archive, lan=False):
+    return create_app(archive, Guard(archive.folder, lan), "en").test_client()
+
+
+def send(client, path, name="a.jpg"):
+    return client.post("/uploads", data={"photo": (io.BytesIO(path.read_bytes()), name)}).location
+
+
+def outcome(client, place):
+    for _ in range(1200):
+        if client.get(place, headers=JSON).json["done"]:
+            return client.get(place, follow_redirects=True)
+        time.sleep(0.05)
+    raise AssertionError("the upload was never read")
+
+
+def test_every_link_leads_somewhere_and_names_stay_text(archive):
+    client = client_of(archive)
+    assert "Row 3: pkt says 1:0" in outcome(client, send(client, SAMPLES / "mistake.jpg", "../../<i>.jpg")).text
+    assert not list(archive.folder.parent.parent.glob("*.jpg"))
+    client.post("/sheets/1/edit/name.1", data={"text": '"><script>x'})
+    waiting, seen = ["/"], set()
+    while waiting:
+        response = client.get(waiting.pop(), follow_redirects=True)
+        assert response.status_code == 200, response.request.url
+        if response.mimetype == "text/html":
+            assert "<script>x" not in response.text
+            for link in re.findall(r'(?:href|src)="(?!data:)([^"]+)', response.text):
+                assert link.startswith("/")
+                if (kind := re.sub(r"\d+", "", link)) not in seen:
+                    seen.add(kind)
+                    waiting.append(link.replace("&amp;", "&"))
+    assert len(seen) > 40
+
+
+def test_with_lan_every_route_needs_the_secret(archive):
+    client = client_of(archive, lan=True)
+    for rule in client.application.url_map.iter_rules():
+        path = re.sub(r"<any\((\w+)[^>]*>", r"\1", rule.rule)
+        path = re.sub(r"<[^>]*>", "1", path)
+        assert {client.open(f"{path}?key=wrong", method=method).status_code for method in rule.methods} == {403}
+    secret = Guard(archive.folder, True).secret()
+    assert "HttpOnly" in client.get(f"/?key={secret}").headers["Set-Cookie"]
+    assert "<svg" in client.get("/connect").text
+    restarted = client_of(archive, lan=True)
+    restarted.get(f"/?key={secret}")
+    assert restarted.get("/").status_code == 200
+    client.post("/connect")
+    assert (client.get("/").status_code, restarted.get("/").status_code) == (200, 403)
+
+
+def test_other_hosts_and_origins_are_refused(archive):
+    put(archive, reading(["70||1|40||"]))
+    client = client_of(archive)
+    assert client.get("/", headers={"Host": "elsewhere.example"}).status_code == 403
+    assert client.post("/sheets/1/remove", headers={"Origin": "http://elsewhere.example"}).status_code == 403
+    assert len(archive.sheets()) == 1
+    assert client.post("/sheets/1/remove", headers={"Origin": "http://localhost"}).status_code == 303
+
+
+def test_an_upload_past_the_limit_is_refused_unread(archive):
+    body = io.BytesIO(b"x" * 100)
+    response = client_of(archive).post(
+        "/uploads",
+        input_stream=body,
+        content_type="multipart/form-data; boundary=a",
+        environ_overrides={"CONTENT_LENGTH": str(MOST_UPLOAD + 1)},
+    )
+    assert (response.status_code, body.tell()) == (413, 0)
+
+
+def test_a_bad_correction_is_explained_and_keeps_what_was_typed(archive):
+    put(archive, reading(["70||1|40||"]))
+    response = client_of(archive).post(
+        "/sheets/1/edit/1.pkt.1", data={"text": "dwa"}, headers={"Accept-Language": "pl"}
+    )
+    assert (response.status_code, archive.get(1).said) == (400, {})
+    assert 'value="dwa"' in response.text and 'lang="pl"' in response.text
+
+
+def test_two_phones_and_the_command_line_store_one_sheet(archive):
+    one = client_of(archive)
+    other = one.application.test_client()
+    with subprocess.Popen(
+        [*COMMAND, "import", SAMPLES / "totals.jpg"], cwd=ROOT, stdout=subprocess.DEVNULL
+    ) as importing:
+        places = [
+            (client, send(client, SAMPLES / name)) for name in ("totals.jpg", "tricks.jpg") for client in (one, other)
+        ]
+        assert all(outcome(*place).request.path.startswith("/sheets/") for place in places)
+    assert (importing.returncode, len(archive.sheets())) == (0, 2)
+
+
+def test_a_table_that_was_not_found_is_read_by_its_corners(archive, photo, tmp_path, monkeypatch):
+    monkeypatch.setattr("sheetreader.reading.page.find_tables", lambda *_: [])
+    client = client_of(archive)
+    place = send(client, save(photo, tmp_path / "a.jpg"))
+    page = outcome(client, place).text
+    assert "Get one whole sheet into the photo" in page
+    corners = {"x0": 0.12, "y0": 0.22, "x1": 0.87, "y1": 0.2, "x2": 0.9, "y2": 0.85, "x3": 0.13, "y3": 0.85}
+    client.post(re.search(r'href="([^"]*corners)"', page)[1], data=corners)
+    assert "Everything adds up" in outcome(client, place).text
+
+
+def test_the_phone_gets_the_address_of_the_real_adapter(monkeypatch):
+    adapters = {
+        "lo": "127.0.0.1",
+        "VirtualBox Host-Only Adapter": "192.168.56.1",
+        "Bluetooth": "169.254.3.4",
+        "Intel Wi-Fi 6": "192.168.88.7",
+    }
+    monkeypatch.setattr(
+        "ifaddr.get_adapters",
+        lambda: [SimpleNamespace(nice_name=n, ips=[SimpleNamespace(ip=ip)]) for n, ip in adapters.items()],
+    )
+    assert network.home_addresses() == ["192.168.88.7", "192.168.56.1"]
+
+
+@pytest.mark.parametrize(
+    ("platform", "line"),
+    [("win32", '"py" "Józef & 100%%"'), ("darwin", "py 'Józef & 100%'"), ("linux", '"py" "Józef & 100%%"')],
+)
+def test_shortcuts_quote_their_paths(platform, line):
+    assert line in shortcut(platform, "66", ["py", "Józef & 100%"])[1].decode()
