@@ -8,6 +8,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 from training.pages import Form
 
+BOX = {"last_trick_bonus": "Premia za ostatnia lewe:", "nine_exchange": "Wymiana dziewiatki:", "game_to": "Gramy do:"}
+
 
 def form(
     widths=(34, 22, 17),
@@ -22,12 +24,13 @@ def form(
     grey=0.4,
     merged=True,
     headings=("oczka", "meld.", "pkt"),
+    box_top=None,
 ):
     canvas = Canvas(buffer := io.BytesIO(), (210 * mm, 297 * mm))
     canvas.setLineWidth(0.6)
     left = (210 - number - notes - 2 * sum(widths)) / 2
     xs = list(itertools.accumulate((left + number, *widths, *widths, notes)))
-    top = 50
+    top = 70 if box_top and box_top < 50 else 50
     ys = [top + header + row * i for i in range(rows + 1)]
     ys.append(ys[-1] + razem)
 
@@ -59,5 +62,16 @@ def form(
         canvas.setFillGray(1)
     for words, (a, b) in zip((*headings, *headings, "uwagi"), itertools.pairwise(xs), strict=True):
         text((a + b) / 2, top + header / 2 + 1.1, words)
+    places = {}
+    if box_top:  # every answer is written on a line
+        canvas.rect(left * mm, (297 - box_top - 27) * mm, (xs[-1] - left) * mm, 27 * mm)
+        text(left + 24, box_top + 5, "Nasze zasady domowe", 10)
+        canvas.setFont("Helvetica", 10)
+        for i, (rule, label) in enumerate(BOX.items()):
+            x, y = left + 4 + 95 * (i // 2), box_top + 14 + 9 * (i % 2)
+            canvas.drawString(x * mm, (297 - y) * mm, label)
+            x += canvas.stringWidth(label) / mm + 2
+            line(x, y + 0.7, x + 22, y + 0.7)
+            places[rule] = x + 2, y
     canvas.save()
-    return Form(buffer.getvalue(), xs, ys, (top - 9, top))
+    return Form(buffer.getvalue(), xs, ys, (top - 9, top), places)

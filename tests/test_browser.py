@@ -49,6 +49,7 @@ def fits_the_phone(page):
 
 def points_of_the_leader(page):
     page.get_by_role("link", name="Ranking").tap()
+    page.wait_for_url("**/standings")
     fits_the_phone(page)
     return page.locator(".ranking .pkt dd").first
 

@@ -86,6 +86,16 @@ def test_help_loads_no_heavy_library():
     } == {"typer"}
 
 
+def test_reading_opens_no_connection():
+    program = """
+import sys
+sys.addaudithook(lambda event, _: event.startswith("socket.") and print(event))
+from sheetreader import read_sheet, to_dict
+print(to_dict(read_sheet(sys.argv[1]))["status"])
+"""
+    assert subprocess.check_output([sys.executable, "-c", program, MISTAKE], text=True, cwd=ROOT) == "mistakes\n"
+
+
 def test_a_season_by_the_command_line(tmp_path):
     def listed(**environment):
         done = run("list", "--json", env=os.environ | environment)

@@ -14,10 +14,8 @@ from sheetreader.archive.store import Archive
 from sheetreader.export import Season, writer
 from sheetreader.output.blank import draw_blank
 from sheetreader.photo.files import Page
-from sheetreader.reading import networks
-from sheetreader.reading.looks import spell
-from sheetreader.reading.strip import NUMBER_ALPHABET
 from tests.helpers import SAMPLES
+from training import confirmed
 
 
 @pytest.fixture(scope="module")
@@ -59,10 +57,9 @@ def test_the_album_stands_alone_and_escapes_names(exported):
     assert [link[:15] for link in re.findall(r'(?:src|href)="([^"]*)', album)] == ["data:image/jpeg"]
 
 
-def test_confirmed_cells_come_as_the_recogniser_takes_them(exported):
-    data = np.load(io.BytesIO(exported(".npz")))
-    texts = spell(networks.run("numbers", [data["images"][0][:, : data["widths"][0]]])[0].frames, NUMBER_ALPHABET)
-    assert list(data["labels"]) == [max(texts, key=texts.get)] == ["71"]
+def test_confirmed_cells_come_as_training_takes_them(exported, tmp_path):
+    (tmp_path / "cells.npz").write_bytes(exported(".npz"))
+    assert [sample.texts for sample in confirmed.samples(tmp_path / "cells.npz")] == [["71"]]
 
 
 @pytest.mark.parametrize("colour", [True, False])

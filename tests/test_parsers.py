@@ -13,6 +13,8 @@ from sheetreader.errors import InputError
 from sheetreader.notation import Entry, parse
 from sheetreader.reading import ctc
 from sheetreader.reading.guesses import guesses, in_one_style
+from sheetreader.reading.hand import Hand
+from sheetreader.reading.networks import Output
 from sheetreader.reading.notes import note_of
 from sheetreader.reading.strip import NUMBER_ALPHABET, WORD_ALPHABET
 from sheetreader.rules.check import check
@@ -126,6 +128,18 @@ def test_notes(text, trump, closed, initial):
 @given(st.text(WORD_ALPHABET[1:], max_size=12))
 def test_any_note_gives_a_probability(text):
     assert 0 <= note_of({text: 0.7}, (), False).closed <= 1
+
+
+def test_an_unclear_digit_follows_the_clear_ones_of_its_shape():
+    def digit(odds, shape):
+        frames = np.zeros((2, 1, len(NUMBER_ALPHABET)))
+        frames[1, 0, 0] = 1
+        frames[0, 0, [NUMBER_ALPHABET.index(char) for char in odds]] = list(odds.values())
+        return Output(frames, 0, np.tile(shape, (2, 1, 1)))
+
+    cells = [digit({"1": 0.4, "7": 0.6}, [1, 0.1]), digit({"1": 1}, [1, 0]), digit({"7": 1}, [0, 1])]
+    assert Hand(cells).frames(cells[0], 0)[0, 0, NUMBER_ALPHABET.index("1")] > 0.8
+    assert Hand(cells[:1]).frames(cells[0], 0) == pytest.approx(cells[0].frames)
 
 
 def test_ctc_agrees_with_summing_every_path():

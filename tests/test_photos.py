@@ -52,6 +52,13 @@ def test_the_box_of_house_rules(lang, tmp_path, with_tesseract):
     assert set(sheet.rule_sources.values()) == {"box"}
 
 
+@pytest.mark.parametrize("box_top", [252, 36], ids=["below", "above"])
+def test_house_rules_that_are_written_out(box_top, tmp_path, with_tesseract):
+    script = Script(SCRIPT.rows, written={"last_trick_bonus": "NIE", "nine_exchange": "TAK", "game_to": "11"})
+    rules = read(photographed(filled(form(box_top=box_top), script)), tmp_path).house_rules
+    assert (rules.last_trick_bonus, rules.nine_exchange, rules.game_to) == (False, True, 11)
+
+
 def test_an_unused_sheet_under_a_shadow_holds_nothing(tmp_path, with_tesseract):
     page = filled(own_form(), Script([], names=("", ""), ticks=(), written={}))
     shadow = cv2.GaussianBlur(painted(np.ones(page.shape, np.float32), 60, 120, 130, 297, (0.45,) * 3), (0, 0), 20)

@@ -1,5 +1,6 @@
 """Generated table cells with their labels."""
 
+import copy
 import re
 from dataclasses import dataclass, field
 
@@ -25,6 +26,7 @@ class Sample:
     strip: NDArray[np.uint8]
     lines: list[list[Mark]]  # one or two, top first
     upright: bool = True
+    placed: bool = True  # whether the marks' centres are known
     digits: list[Glyph] = field(default_factory=list)  # the glyph of each handwritten digit in `lines`
 
     @property
@@ -44,7 +46,7 @@ class Writing:
 
 def _broken(text: str, rng: Rng) -> list[str]:
     """A list on two lines; the sign at the break stays on either."""
-    breaks = [m for m in re.finditer(r" ?[+=] ?|, ?| ", text) if m.start() > 0.3 * len(text)]
+    breaks = [m for m in re.finditer(r" ?[+=/] ?|, ?| ", text) if m.start() > 0.3 * len(text)]
     if not breaks:
         return [text]
     cut = breaks[min(int(abs(rng.normal(0.8, 1.2))), len(breaks) - 1)]
@@ -155,10 +157,10 @@ def _printed_cell(canvas: Plane, width: float, rng: Rng) -> list[Mark]:
     return [(char, x + patch.shape[1] * (i + 0.5) / len(label), TOP + TALL / 2) for i, char in enumerate(label)]
 
 
-def number_sample(bank: Bank, strip_width: int, rng: Rng, turned: float = 0.0) -> Sample:
+def number_sample(bank: Bank, strip_width: int, rng: Rng, turned: float = 0.0, hand: Hand | None = None) -> Sample:
     """A cell of numbers. With probability `turned` it lies on its side or head."""
     turns = int(rng.choice([1, 2, 2, 3])) if rng.random() < turned else 0
-    hand, width = Hand(bank, rng), ZOOM * strip_width - 2 * LEFT
+    hand, width = copy.copy(hand) if hand else Hand(bank, rng), ZOOM * strip_width - 2 * LEFT
     printed = np.zeros((ZOOM * HEIGHT, ZOOM * strip_width), np.float32)
     kind = rng.random()
     if kind < (0.3 if turns else 0.03):

@@ -34,7 +34,7 @@ class Hand:
     """One writer on one day."""
 
     def __init__(self, bank: Bank, rng: np.random.Generator, neat: bool = False) -> None:
-        self.bank, self.rng = bank, rng
+        self.bank, self.rng, self.neat = bank, rng, neat
         self.writer = bank.writer(rng)
         self.mess = 0.4 if neat else rng.triangular(0.3, 0.6, 1.4)
         self.slant = 0.08 if neat else float(np.clip(rng.normal(0.05, 0.14), -0.25, 0.42))
@@ -101,6 +101,9 @@ class Hand:
             extra = stroke((middle, top - 0.2), (middle + 0.04, top - 0.22))
         elif accent == [_OGONEK]:
             extra = stroke((2 * middle, 0.95), (2 * middle - 0.15, 1.2), (2 * middle + 0.05, 1.28))
+        elif char == "1" and not self.neat and rng.random() < 0.06:  # on a foot
+            x, y = points[points[:, 1].argmax()]
+            extra = stroke((x - rng.uniform(0.1, 0.3), y + rng.normal(0, 0.04)), (x + rng.uniform(0.1, 0.3), y))
         elif char == "Z" and rng.random() < 0.2:
             extra = stroke((middle - 0.25, 0.52), (middle + 0.25, 0.48))
         if extra is not None:

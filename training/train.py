@@ -6,7 +6,7 @@ import math
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -18,7 +18,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from sheetreader.reading.strip import NUMBER_ALPHABET, WORD_ALPHABET, network_input
-from training import glyphs
+from training import confirmed, glyphs
 from training.camera import ZOOM, Rng
 from training.cells import Sample, number_sample, word_sample
 from training.network import ROWS, STRIDE, Recogniser
@@ -71,6 +71,15 @@ def batches(model: str, bank: glyphs.Bank, rng: Rng, turned: float = 0.0) -> Ite
         ]
 
 
+def _with_confirmed(source: Iterator[list[Sample]], real: list[Sample], rng: Rng) -> Iterator[list[Sample]]:
+    """Each batch with two real cells of about its width."""
+    for batch in source:
+        size = batch[0].strip.shape[::-1]
+        alike = [sample for sample in real if 0.8 < sample.strip.shape[1] / size[0] < 1.25]
+        chosen = [alike[index] for index in rng.permutation(len(alike))[:2]]
+        yield batch + [replace(sample, strip=np.asarray(cv2.resize(sample.strip, size), np.uint8)) for sample in chosen]
+
+
 def _ahead(source: Iterator[list[Sample]]) -> Iterator[list[Sample]]:
     """Generate the next batch while this one is learnt."""
     with ThreadPoolExecutor(1) as beside:
@@ -91,7 +100,7 @@ def _places(batch: list[Sample], task: Task) -> tuple[Tensor, Tensor]:
     classes = np.zeros((len(batch), ROWS, columns), np.int64)
     rows = np.full((len(batch), task.lines, columns), IGNORED, np.int64)
     for i, sample in enumerate(batch):
-        if not sample.upright:
+        if not (sample.upright and sample.placed):
             classes[i] = IGNORED
             continue
         rows[i, len(sample.lines) :] = ROWS
@@ -203,6 +212,7 @@ def main(
     rate: float = 2e-3,
     non_commercial: Annotated[bool, typer.Option(help="Also learn from the non-commercial sources")] = False,
     start: Annotated[Path | None, typer.Option(help="An exported model to go on from")] = None,
+    cells: Annotated[Path | None, typer.Option(help="Confirmed cells from `sheetreader export`, for numbers")] = None,
     threads: int = 2,
 ) -> None:
     torch.set_num_threads(threads)
@@ -221,7 +231,8 @@ def main(
     checks = batches(model, bank_of(data, run / "glyphs", True, held_out=True), np.random.default_rng(1))
     held_out = [next(checks) for _ in range(60)]
     bank = bank_of(data, run / "glyphs", non_commercial, held_out=False)
-    source = _ahead(batches(model, bank, np.random.default_rng([5, done]), turned=0.05))
+    rng, real = np.random.default_rng([5, done]), confirmed.samples(cells) if cells else []
+    source = _ahead(_with_confirmed(batches(model, bank, rng, turned=0.05), real, rng))
     if start and not done:
         load_exported(network, start, map(inputs_of, itertools.islice(source, 30)))
     losses, began = [], time.monotonic()

@@ -23,12 +23,12 @@ class Patch:
         return cls(warp.to_photo(corners(box)), (box[2] - box[0]) / (box[3] - box[1]))
 
 
-def cut(gray: Image, patch: Patch, stretch: float = 1.0, zoom: float = 1.0, drop: float = 0.0) -> Image:
-    """The cell as a strip with its margins; optionally wider, enlarged, or moved down by `drop` pixels."""
+def cut(gray: Image, patch: Patch, stretch: float = 1.0, zoom: float = 1.0) -> Image:
+    """The cell as a strip with its margins; optionally wider or taller."""
     width = width_for(patch.aspect * stretch)
     fine = int(np.clip(np.ceil(np.linalg.norm(patch.quad[3] - patch.quad[0]) / HEIGHT), 1, 4))
     margin = HEIGHT / 2 - (HEIGHT / 2 - MARGIN_Y) * zoom
-    target = corners((MARGIN_X, margin + drop, width - MARGIN_X, HEIGHT - margin + drop)) * fine - 0.5
+    target = corners((MARGIN_X, margin, width - MARGIN_X, HEIGHT - margin)) * fine - 0.5
     matrix = cv2.getPerspectiveTransform(patch.quad.astype(np.float32), target.astype(np.float32))
     smoothing = cv2.INTER_LINEAR if fine > 1 else cv2.INTER_CUBIC
     size = width * fine, HEIGHT * fine

@@ -1,5 +1,6 @@
 """Reads cells with a network, looking more than once at those that are not plain."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -12,8 +13,9 @@ from sheetreader.vision.warp import Floats, Image
 Texts = dict[str, float]  # as the network spells them, "#" and "?" included, with their probabilities
 
 PLAIN = 0.99  # a first look this sure gets no second
-SETTLED = 0.97  # nor do looks this sure together get the stock recogniser's opinion
-OTHER_LOOKS = ((1.25, 1.0, 0.0), (0.88, 0.9, 0.0))  # stretch, zoom, drop
+SETTLED = 0.97  # looks this sure together get no third, nor the stock recogniser's opinion
+OTHER_LOOKS = ((1.15, 1.15), (0.88, 0.9))  # stretch and zoom
+VETO = 0.002
 
 
 def spell(frames: Floats, alphabet: str) -> Texts:
@@ -28,11 +30,11 @@ def spell(frames: Floats, alphabet: str) -> Texts:
 
 
 def _pooled(views: list[Texts]) -> Texts:
-    pooled: Texts = defaultdict(float)
-    for texts in views:
-        for text, p in texts.items():
-            pooled[text] += p / len(views)
-    return pooled
+    """The geometric mean, in which no one view can rule a text out."""
+    texts = dict.fromkeys(text for view in views for text in view)
+    means = {t: math.prod(view.get(t, 0) + VETO for view in views) ** (1 / len(views)) - VETO for t in texts}
+    scale = sum(sum(view.values()) for view in views) / len(views) / (sum(means.values()) or 1)
+    return {text: mean * scale for text, mean in means.items()}
 
 
 def _surest(texts: Texts) -> float:
@@ -59,11 +61,14 @@ def read_numbers(gray: Image, patches: Sequence[Patch]) -> list[Texts]:
     firsts = networks.run("numbers", list(strips.values()))
     hand = Hand(firsts)
     for cell, (index, first) in enumerate(zip(strips, firsts, strict=True)):
-        texts = spell(first.frames, NUMBER_ALPHABET)
-        if _surest(texts) < PLAIN:
-            others = networks.run("numbers", [cut(gray, patches[index], *view) for view in OTHER_LOOKS])
-            texts = _pooled([spell(hand.frames(output, cell), NUMBER_ALPHABET) for output in (first, *others)])
-            if _surest(texts) < SETTLED:
-                texts = opinion.reweighed(texts, strips[index], first.frames)
+        texts, views = spell(first.frames, NUMBER_ALPHABET), []
+        for look in OTHER_LOOKS:
+            if _surest(texts) < (SETTLED if views else PLAIN):
+                other = networks.run("numbers", [cut(gray, patches[index], *look)])[0]
+                outputs = [other] if views else [first, other]
+                views += [spell(hand.frames(output, cell), NUMBER_ALPHABET) for output in outputs]
+                texts = _pooled(views)
+        if _surest(texts) < SETTLED:
+            texts = opinion.reweighed(texts, strips[index], first.frames)
         found[index] = texts
     return found

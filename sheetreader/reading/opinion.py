@@ -5,10 +5,10 @@ import re
 import numpy as np
 
 from sheetreader.reading import ctc, stock
-from sheetreader.reading.strip import HEIGHT, MARGIN_X, MARGIN_Y, darkness
+from sheetreader.reading.strip import MARGIN_X, MARGIN_Y
 from sheetreader.vision.warp import Floats, Image
 
-WEIGHT = 0.5
+WEIGHT = 0.3
 FLOOR = 0.003  # the least that it can make of a reading, beside its favourite
 WIDEST = 130  # pixels of writing; on longer lists it costs much and helps little
 _DIGITS = "_0123456789"
@@ -16,18 +16,12 @@ _LOOKALIKES = tuple(zip("OoDlI|ZzSsbGBgq", "000111225566899", strict=True))
 
 
 def _writing(strip: Image, frames: Floats) -> Image | None:
-    """The part of the strip that holds its one line, as the stock recogniser wants its lines cut close."""
+    """The part of the cell that holds its one short line."""
     first, second = (np.flatnonzero(line[:, 0] < 0.9) * (strip.shape[1] // len(line)) for line in frames)
     if len(second) or not len(first) or first[-1] - first[0] > WIDEST:
         return None
-    left, right = max(first[0] - 18, MARGIN_X - 2), min(first[-1] + 22, strip.shape[1] - MARGIN_X + 2)
-    inner = darkness(strip)[
-        MARGIN_Y + 3 : -MARGIN_Y - 3, max(left, MARGIN_X + 4) : min(right, strip.shape[1] - MARGIN_X - 4)
-    ]
-    if not inner.size:
-        return None
-    rows = np.flatnonzero(inner.max(1) >= min(0.4 * inner.max(), inner.max())) + MARGIN_Y + 3
-    return strip[max(rows[0] - 5, 2) : min(rows[-1] + 6, HEIGHT - 2), left:right]
+    left, right = max(first[0] - 40, MARGIN_X + 2), min(first[-1] + 44, strip.shape[1] - MARGIN_X - 2)
+    return strip[MARGIN_Y + 1 : -MARGIN_Y - 1, left:right]
 
 
 def reweighed(texts: dict[str, float], strip: Image, frames: Floats) -> dict[str, float]:

@@ -11,7 +11,8 @@ import numpy as np
 from sheetreader.reading.networks import session
 from sheetreader.vision.warp import Floats, Image
 
-HEIGHT = 48
+HEIGHT, STRIDE = 48, 8
+NARROWEST = 216  # it learnt on lines padded with grey, and misreads short ones without that
 _LETTERS = "_abcdefghijklmnopqrstuvwxyz0123456789"
 
 
@@ -37,13 +38,12 @@ def frames(picture: Image, alphabet: str, aliases: tuple[tuple[str, str], ...] =
     width = max(round(picture.shape[1] * HEIGHT / picture.shape[0]), 16)
     line = cv2.resize(picture, (width, HEIGHT), interpolation=cv2.INTER_AREA).astype(np.float32)
     low, high = np.quantile(line, (0.005, 0.8))
-    line = np.pad(
-        np.clip((line - low) / max(high - low, 20) * 1.7 - 0.85, -1, 1), ((0, 0), (4, 4)), constant_values=0.85
-    )
+    line = np.clip((line - low) / max(high - low, 20) * 1.4 - 0.7, -1, 1)
+    line = np.pad(line, ((0, 0), (0, max(NARROWEST - width, 8))))
     model = recogniser()[0]
     theirs, folding = _folding(alphabet, aliases)
     output = model.run(None, {model.get_inputs()[0].name: np.tile(line, (1, 3, 1, 1)).astype(np.float32)})[0][0]
-    return np.asarray(output[:, theirs] @ folding)
+    return np.asarray(output[: width // STRIDE + 1, theirs] @ folding)
 
 
 def text(picture: Image) -> str:

@@ -11,11 +11,12 @@ from sheetreader.sheet import Cell, Finding
 SURE_CELL = 0.9  # docs/figures.md shows the trade-off
 SURE_MISTAKE = 0.9
 CLEAR_INK = 0.9  # such a reading is shown even when the rules would prefer another
+NO_CHANCE = 0.1  # at worse odds than these the other is shown, as a doubt
 CLOSE_INK = 0.25  # the rules may silently pick a reading with this share of the best one's ink
 
 
 def choose(weighed: Weighed, inks: Sequence[Ink]) -> World:
-    """The heaviest world among those that keep all clear ink."""
+    """The heaviest world among those that keep all clear ink, unless the rest of the sheet leaves it no chance."""
 
     def overrules(world: World) -> int:
         return sum(
@@ -23,7 +24,8 @@ def choose(weighed: Weighed, inks: Sequence[Ink]) -> World:
             for pick, ink in zip(world.picks, inks, strict=True)
         )
 
-    return max(weighed.worlds, key=lambda world: (-overrules(world), world.weight))
+    least = NO_CHANCE * weighed.best.weight
+    return max((w for w in weighed.worlds if w.weight >= least), key=lambda w: (-overrules(w), w.weight))
 
 
 def cells_of(weighed: Weighed, shown: World, inks: Sequence[Ink], addresses: Sequence[str]) -> list[Cell]:

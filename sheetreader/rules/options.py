@@ -19,10 +19,11 @@ class Option:
 
 
 def _plausibility(entry: Entry, column: str, rules: HouseRules) -> float:
-    """Only for what `judge` does not call a mistake; mistakes have a prior of their own."""
+    """What `judge` calls a mistake has a prior of its own, on top of this."""
     parts = entry.parts
     if column == "pkt":
-        return ODD ** ((len(parts) > 1) + (entry.stated is not None))
+        far_too_many = (entry.value or 0) > 4 and not rules.running_pkt  # a slip is mostly off by one
+        return ODD ** ((len(parts) > 1) + (entry.stated is not None) + far_too_many)
     if column == "meld":
         return ODD if len(parts) > 1 and 0 in parts else 1
     if column == "razem":

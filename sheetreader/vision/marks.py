@@ -15,6 +15,7 @@ class Mark:
     place: int  # among the choices, from 0
     left: int  # where its words are, in pixels of the line
     right: int
+    boxed: bool = False  # ticked in a box, not circled
 
 
 def _squares(dark: Floats, height: float) -> list[tuple[int, int, int]]:
@@ -43,7 +44,7 @@ def _ticked(dark: Floats, squares: list[tuple[int, int, int]]) -> list[Mark]:
     ends = [x for x, _, _ in squares[1:]] + [dark.shape[1]]
     inks = [dark[y + s // 4 : y + s - s // 4 + 1, x + s // 4 : x + s - s // 4 + 1].mean() for x, y, s in squares]
     return [
-        Mark(place, x + side + 2, end - 2)
+        Mark(place, x + side + 2, end - 2, True)
         for place, ((x, _, side), end, ink) in enumerate(zip(squares, ends, inks, strict=True))
         if ink > min(inks) + max(0.05, 0.4 * (max(inks) - min(inks))) or min(inks) > 0.2
     ]

@@ -1,0 +1,134 @@
+"""Finds the box of house rules beside the table, and in it, through Tesseract, the line of each rule."""
+
+import difflib
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from sheetreader.reading import tesseract
+from sheetreader.reading.ends import DealTable
+from sheetreader.reading.tesseract import Word, plain
+from sheetreader.vision.visibility import print_picture
+from sheetreader.vision.warp import Box, Image
+
+PICTURE_WIDTH = 1500  # pixels across the table, at which 8 pt print is legible
+BOX_DEPTH = 0.4  # of the table's width
+FEWEST_LETTERS = 60  # a footer has fewer
+PENALTY, OTHER = "false_call_penalty", "closing"
+_KEYWORDS = {
+    "last_trick_bonus": ("premia", "ostatnia", "ostatnialewa", "bonus", "last"),
+    "nine_exchange": ("wymiana", "dziewiatki", "dziewiatka", "zamiana", "exchange", "nine"),
+    "meld_needs_trick": ("meldunek", "meldunki", "meld"),
+    PENALTY: ("kara", "karaza", "bledne", "pomylka", "pomylke", "dosc", "penalty"),
+    "game_to": ("partia", "partiado", "gramy", "gramydo", "gra", "grado", "game"),
+    OTHER: ("inne", "other", "dodatkowe"),
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    """The stretch after a label, in the box's picture."""
+
+    left: int
+    right: int
+    middle: float
+    height: float  # of the label's capitals
+
+
+def _rule_of(word: Word) -> str | None:
+    text = plain(word.text)
+    return next(
+        (
+            rule
+            for rule, keys in _KEYWORDS.items()
+            if difflib.get_close_matches(text, keys, 1, 0.8 if len(text) > 3 else 1)
+        ),
+        None,
+    )
+
+
+def _label_end(first: Word, words: list[Word], height: float) -> float:
+    """A label runs to its colon, to a first choice, or to a wide gap."""
+    middle, end = (first.box[1] + first.box[3]) / 2, first
+    for word in sorted(
+        (w for w in words if w.box[1] < middle < w.box[3] and w.box[0] > first.box[0]), key=lambda w: w.box
+    ):
+        if (
+            end.text[-1] in ":;"
+            or word.box[0] - end.box[2] > 0.9 * height
+            or plain(word.text) in ("tak", "nie", "od", "7")
+        ):
+            break
+        end = word
+    return end.box[2]
+
+
+def _lines(words: list[Word], width: int) -> dict[str, Line]:
+    firsts: dict[str, Word] = {}
+    for word in words:
+        if rule := _rule_of(word):
+            firsts.setdefault(rule, word)
+    if len(firsts) < 2:
+        return {}
+    height = float(np.quantile([word.box[3] - word.box[1] for word in firsts.values()], 0.25))
+    lines = {}
+    for rule, first in firsts.items():
+        left, tall = _label_end(first, words, height) + 2, first.box[3] - first.box[1]
+        middle = first.box[1] + (height if tall < 1.5 * height else tall) / 2
+        beside = [
+            w.box[0] - height
+            for w in firsts.values()
+            if w.box[0] > left and abs(w.box[1] - first.box[1]) < 1.5 * height
+        ]
+        right = min([width - 0.03 * width, *beside])
+        if right > left + 2 * height:
+            lines[rule] = Line(int(left), int(right), middle, height)
+    return lines
+
+
+def _to_its_frame(picture: Image) -> Image:
+    """Without what lies below the box, which would only cost Tesseract time."""
+    frame = cv2.morphologyEx((picture < 225).astype(np.uint8), cv2.MORPH_OPEN, np.ones((1, 120), np.uint8))
+    ends = np.flatnonzero(cv2.dilate(frame, np.ones((9, 1), np.uint8)).mean(1) > 0.8)
+    ends = ends[ends > 0.08 * PICTURE_WIDTH]
+    return picture[: ends[0] + 12] if len(ends) else picture
+
+
+def _holds_print(picture: Image) -> bool:
+    stats = cv2.connectedComponentsWithStats((picture < 222).astype(np.uint8))[2]
+    return bool(((stats[:, 3] > 8) & (stats[:, 3] < 32) & (stats[:, 2] > 6)).sum() >= FEWEST_LETTERS)
+
+
+def _under_its_title(words: list[Word]) -> list[Word]:
+    """A cheat sheet near the box has much the same words."""
+    titles = [word.box for word in words if difflib.get_close_matches(plain(word.text), ("domowe", "house"), 1, 0.8)]
+    return [
+        word
+        for left, _, right, bottom in titles[:1]
+        for word in words
+        if word.box[1] > bottom and word.box[0] > left - 2.5 * (right - left)
+    ]
+
+
+def find_lines(gray: Image, table: DealTable) -> tuple[Image, dict[str, Line]] | None:
+    """The box's picture and its rules' lines; None without Tesseract. The box is sought below the table; if nothing
+    is printed there, to its right, or else above it."""
+    layout = table.layout
+    width = layout.right - layout.left
+
+    def picture_of(region: Box) -> Image:
+        picture = print_picture(gray, layout, region, layout.pitch * PICTURE_WIDTH / width)
+        return cv2.GaussianBlur(picture, (0, 0), 0.6)
+
+    left, right = layout.left - 0.01 * width, layout.right + 0.01 * width
+    top, bottom = table.rows[0][0] - layout.pitch, (table.razem or table.rows[-1])[1] + 4
+    picture = _to_its_frame(picture_of((left, bottom, right, bottom + BOX_DEPTH * width)))
+    elsewhere = None
+    if not _holds_print(picture):
+        regions = (right, top, right + 0.6 * width, bottom), (left, top - BOX_DEPTH * width, right, top)
+        elsewhere = next(filter(_holds_print, map(picture_of, regions)), None)
+    picture = picture if elsewhere is None else elsewhere
+    if (words := tesseract.words(np.minimum(picture, 235))) is None:
+        return None
+    return picture, _lines(words if elsewhere is None else _under_its_title(words), picture.shape[1])
