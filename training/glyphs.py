@@ -20,7 +20,7 @@ OPEN_SOURCES = {
     "swiss_digits": 1.3, "polish_bhmsds": 0.7, "unipen": 2.0, "paper_european": 2.2, "paper_mnist": 1.3,
     "paper_numbers_writers": 0.4, "paper_numbers_unsorted": 0.4, "detexify_suits": 0.0,
 }  # fmt: skip
-NON_COMMERCIAL_SOURCES = {"crohme_french": 2.4, "crohme_czech": 0.7, "paper_cvl": 2.0}
+NON_COMMERCIAL_SOURCES = {"crohme_french": 2.8, "crohme_czech": 0.7, "paper_cvl": 1.3}
 HELD_OUT_ONE_IN = 10
 RUN_LENGTH = 60  # files without writer ids keep their writers in runs, so they are split by runs
 HARD_GLYPHS = 1200  # kept for each digit

@@ -113,7 +113,7 @@ def _under_its_title(words: list[Word]) -> list[Word]:
 
 def find_lines(gray: Image, table: DealTable) -> tuple[Image, dict[str, Line]] | None:
     """The box's picture and its rules' lines; None without Tesseract. The box is sought below the table; if nothing
-    is printed there, to its right, or else above it."""
+    is printed there, to its right and above it."""
     layout = table.layout
     width = layout.right - layout.left
 
@@ -124,11 +124,10 @@ def find_lines(gray: Image, table: DealTable) -> tuple[Image, dict[str, Line]] |
     left, right = layout.left - 0.01 * width, layout.right + 0.01 * width
     top, bottom = table.rows[0][0] - layout.pitch, (table.razem or table.rows[-1])[1] + 4
     picture = _to_its_frame(picture_of((left, bottom, right, bottom + BOX_DEPTH * width)))
-    elsewhere = None
-    if not _holds_print(picture):
-        regions = (right, top, right + 0.6 * width, bottom), (left, top - BOX_DEPTH * width, right, top)
-        elsewhere = next(filter(_holds_print, map(picture_of, regions)), None)
-    picture = picture if elsewhere is None else elsewhere
+    if not (below := _holds_print(picture)):
+        beside = picture_of((right, top, right + 0.6 * width, top + 0.8 * width))
+        above = picture_of((left, top - BOX_DEPTH * width, right, top))
+        picture = np.vstack([np.pad(beside, ((0, 0), (0, above.shape[1] - beside.shape[1])), "maximum"), above])
     if (words := tesseract.words(np.minimum(picture, 235))) is None:
         return None
-    return picture, _lines(words if elsewhere is None else _under_its_title(words), picture.shape[1])
+    return picture, _lines(words if below else _under_its_title(words), picture.shape[1])
