@@ -88,6 +88,6 @@ def test_from_a_photo_to_the_standings(phone, tmp_path):
     with server() as address:
         phone.goto(address + sheet)
         expect(phone.locator("h1")).to_contain_text("Wszystko się zgadza")
-        expect(phone.get_by_role("link", name="5, oczka, Zosia")).to_have_text("44")
+        expect(phone.get_by_role("link", name="5, oczka, Zosia: 44", exact=True)).to_have_text("44")
         expect(points_of_the_leader(phone)).to_have_text("11")
     assert errors == []

@@ -2,6 +2,7 @@
 
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 import cv2
 import font_source_sans_pro
@@ -20,7 +21,7 @@ Rng = np.random.Generator
 
 @cache
 def _noise(sigma: float) -> Plane:
-    field = np.random.default_rng(0).normal(0, 1, (700, 1600)).astype(np.float32)
+    field: NDArray[Any] = np.random.default_rng(0).normal(0, 1, (700, 1600)).astype(np.float32)
     field = cv2.GaussianBlur(field, (0, 0), sigma) if sigma else field
     return np.asarray(field / field.std(), np.float32)
 
@@ -60,7 +61,7 @@ def _typeset(text: str, face: int) -> Plane:
     left, top, right, bottom = (int(edge) for edge in font.getbbox(text))
     image = Image.new("L", (right - left + 2, bottom - top + 2))
     ImageDraw.Draw(image).text((1 - left, 1 - top), text, 255, font)
-    return np.asarray(image, np.float32) / 255
+    return np.asarray(image, np.float32) / np.float32(255)
 
 
 def typeset(text: str, height: float, widest: float, rng: Rng) -> Plane:
@@ -108,7 +109,7 @@ def photograph(scene: Plane, rng: Rng, text_height: float, contrast: float) -> N
     if rng.random() < 0.15:  # the edge of a shadow
         across = np.arange(width)[None] - rng.uniform(0, width) + rng.normal() * np.arange(height)[:, None]
         light = light * (1 - rng.uniform(0.2, 0.55) * (0.5 + 0.5 * np.tanh(across / rng.choice([-25, -6, 6, 25]))))
-    image = (scene * light * rng.uniform(80, 245)).astype(np.float32)
+    image: NDArray[Any] = (scene * light * rng.uniform(80, 245)).astype(np.float32)
     harshness = rng.random() ** (3 if text_height > 36 else 6)
     if rng.random() < 0.1 and harshness < 0.3:  # a shaken hand
         kernel = np.zeros((9, 9), np.float32)
@@ -125,7 +126,9 @@ def photograph(scene: Plane, rng: Rng, text_height: float, contrast: float) -> N
     grain = min(rng.uniform(0.3, 7), float(image.mean()) * contrast * min(text_height * scale, 24) / 330)
     shot = np.clip(image + grain * noise(rng, image.shape, (0, 0.7)[rng.integers(2)]), 0, 255).astype(np.uint8)
     if rng.random() < 0.6:
-        jpeg = cv2.imencode(".jpg", shot, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(50 + 35 * harshness, 96))])[1]
+        jpeg = cv2.imencode(".jpg", shot, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(int(50 + 35 * harshness), 96))])[
+            1
+        ]
         shot = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE), np.uint8)
     resampling = cv2.INTER_AREA if scale > 1 / ZOOM else cv2.INTER_CUBIC
     return np.asarray(cv2.resize(shot, (width // ZOOM, height // ZOOM), interpolation=resampling), np.uint8)

@@ -117,7 +117,7 @@ def _strays(width: float, rng: Rng) -> list[Points]:
         y = rng.choice([0, 1]) + rng.normal(0, 0.05)
         found.append(stroke((-0.3, y + rng.normal(0, 0.04)), (width / TALL + 0.3, y + rng.normal(0, 0.04))) * TALL)
     if rng.random() < 0.08:
-        found.append(rng.random((rng.integers(1, 4), 2)) * (width, TALL * 0.6))
+        found.append((rng.random((rng.integers(1, 4), 2)) * (width, TALL * 0.6)).astype(np.float32))
     return found
 
 
@@ -133,7 +133,7 @@ def _scene(hand: Hand, writing: Writing, printed: Plane, rng: Rng, absent: float
     radius = 0.9 if hand.scanned else radius
     strokes = [writing.points, *_neighbours(hand, width, writing.size, rng), *_strays(width, rng)]
     if rng.random() < 0.025:  # traced over twice
-        strokes.append(writing.points + rng.normal(0, 0.03 * writing.size, 2))
+        strokes.append(writing.points + rng.normal(0, 0.03 * writing.size, 2).astype(np.float32))
     cover = camera.ink(np.concatenate(strokes) + origin, shape, radius, rng, pencil) * contrast
     if rng.random() < 0.1:  # an erased number, or one that shows through from the back
         ghost = place(hand, str(rng.integers(100)), width, rng).points

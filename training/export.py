@@ -38,7 +38,7 @@ def _losses(network: Recogniser, batch: list[Sample], task: Task) -> list[float]
     labels = [text for sample in batch for text in [*sample.texts, ""][: task.lines]]
     logits = network(inputs_of(batch))[0].flatten(0, 1).transpose(0, 1)
     targets = torch.tensor([task.alphabet.index(char) for label in labels for char in label], dtype=torch.long)
-    lengths = [len(logits)] * len(labels), [len(label) for label in labels]
+    lengths = torch.full((len(labels),), len(logits)), torch.tensor([len(label) for label in labels])
     return [
         float(functional.ctc_loss((logits / t).log_softmax(2), targets, *lengths, reduction="sum", zero_infinity=True))
         for t in TEMPERATURES

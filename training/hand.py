@@ -77,7 +77,7 @@ class Hand:
     def _character(self, char: str) -> tuple[Points, Glyph]:
         """One character with its left edge at x = 0."""
         rng = self.rng
-        base, *accent = unicodedata.normalize("NFD", {"ł": "l", "Ł": "L"}.get(char, char))
+        base, *accent = list(unicodedata.normalize("NFD", {"ł": "l", "Ł": "L"}.get(char, char)))
         glyph = self._glyph(base)
         points = glyph.body.astype(np.float32) if self.scanned and glyph.body is not None else glyph.spine
         scale, top = self._box(base, glyph)
@@ -128,7 +128,7 @@ class Hand:
         else:
             lines = rng.integers(1 if number.width > 0.9 else 2, 4)
             over = [stroke((left, rng.uniform(0.35, 0.85)), (right, rng.uniform(0.15, 0.65))) for _ in range(lines)]
-        return np.concatenate([number.points, *over]) - np.array([left, 0], np.float32)
+        return np.asarray(np.concatenate([number.points, *over]) - np.array([left, 0]), np.float32)
 
     def write(self, text: str) -> Line:
         """Write `text`; "#" stands for a crossed-out number. A space is marked only between two words or numbers."""

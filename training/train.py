@@ -136,8 +136,8 @@ def _loss(network: Recogniser, batch: list[Sample], task: Task, guidance: float)
     ctc = functional.ctc_loss(
         frames,
         torch.tensor([task.alphabet.index(char) for label in labels for char in label], dtype=torch.long),
-        [len(frames)] * len(labels),
-        [len(label) for label in labels],
+        torch.full((len(labels),), len(frames)),
+        torch.tensor([len(label) for label in labels]),
         reduction="none",
         zero_infinity=True,
     )

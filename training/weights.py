@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
@@ -22,7 +23,7 @@ def load_exported(network: Recogniser, path: Path, inputs: Iterable[Tensor]) -> 
             values, scale = stored[node.input[0]], stored[node.input[1]]
             stored[node.output[0]] = values * scale.reshape(-1, *[1] * (values.ndim - 1))
     network.load_state_dict({name.removeprefix("network."): value for name, value in stored.items()}, strict=False)
-    pairs = {}
+    pairs: dict[Any, Any] = {}  # each convolution with its norm
     for node in graph.node:
         if node.op_type == "Conv" and node.input[1].startswith("onnx::"):
             names = node.name.split("/")[2:-1]
@@ -31,8 +32,8 @@ def load_exported(network: Recogniser, path: Path, inputs: Iterable[Tensor]) -> 
             )
             assert isinstance(block, nn.Sequential)
             conv, norm = block[0], block[1]
-            conv.weight.copy_(stored[node.input[1]])
-            norm.bias.copy_(stored[node.input[2]])
+            conv.get_parameter("weight").copy_(stored[node.input[1]])
+            norm.get_parameter("bias").copy_(stored[node.input[2]])
             pairs[conv] = norm
     outputs: dict[nn.Module, list[Tensor]] = {conv: [] for conv in pairs}
     hooks = [

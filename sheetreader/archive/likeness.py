@@ -35,7 +35,7 @@ def best_match(new: bytes, stored: Sequence[bytes], shifts: bool = False) -> Mat
         return None
     others = np.frombuffer(b"".join(stored), np.uint8).reshape(-1, ROWS, 6)
     theirs = others % SURE
-    their_rows = theirs.any(2)
+    their_rows = np.asarray(theirs.any(2))
     for shift in sorted(range(-MOST_CUT_ROWS, MOST_CUT_ROWS + 1), key=abs) if shifts else (0,):
         mine = np.roll(np.frombuffer(new, np.uint8).reshape(ROWS, 6), shift, 0)
         values, my_rows = mine % SURE, (mine % SURE).any(1)

@@ -62,7 +62,8 @@ def _games(season: Season) -> Iterator[Line]:
 
 def _standings(season: Season) -> Iterator[Line]:
     yield [say(f"standings.{key}", season.lang) for key in ("player", *FIGURES)]
-    yield from ([each.player, *(each.figures[figure] for figure in FIGURES)] for each in season.standings.players)
+    for each in season.standings.players:
+        yield [each.player, *(each.figures[figure] for figure in FIGURES)]
     yield []
     yield from ([note] for note in season.standings.footnotes(season.lang))
 

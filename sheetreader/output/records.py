@@ -27,7 +27,7 @@ def _cell(cell: Cell) -> Record:
 
 
 def _deal(deal: Deal) -> Record:
-    cells = {column: [_cell(cell) for cell in getattr(deal, column)] for column in COLUMNS}
+    cells: Record = {column: [_cell(cell) for cell in getattr(deal, column)] for column in COLUMNS}
     notes = {"trump": deal.trump, "closed": deal.closed, "closed_by": deal.closed_by}
     return {
         "row": deal.row,

@@ -112,8 +112,8 @@ def _under_its_title(words: list[Word]) -> list[Word]:
 
 
 def find_lines(gray: Image, table: DealTable) -> tuple[Image, dict[str, Line]] | None:
-    """The box's picture and its rules' lines; None without Tesseract. The box is sought below the table; if nothing
-    is printed there, to its right and above it."""
+    """The box's picture and its rules' lines; None without Tesseract. The box is sought below the table; if little
+    is printed there, also to its right and above it."""
     layout = table.layout
     width = layout.right - layout.left
 
@@ -123,11 +123,13 @@ def find_lines(gray: Image, table: DealTable) -> tuple[Image, dict[str, Line]] |
 
     left, right = layout.left - 0.01 * width, layout.right + 0.01 * width
     top, bottom = table.rows[0][0] - layout.pitch, (table.razem or table.rows[-1])[1] + 4
-    picture = _to_its_frame(picture_of((left, bottom, right, bottom + BOX_DEPTH * width)))
-    if not (below := _holds_print(picture)):
+    picture = below = _to_its_frame(picture_of((left, bottom, right, bottom + BOX_DEPTH * width)))
+    if not _holds_print(below):
         beside = picture_of((right, top, right + 0.6 * width, top + 0.8 * width))
         above = picture_of((left, top - BOX_DEPTH * width, right, top))
-        picture = np.vstack([np.pad(beside, ((0, 0), (0, above.shape[1] - beside.shape[1])), "maximum"), above])
+        beside = np.pad(beside, ((0, 0), (0, above.shape[1] - beside.shape[1])), "maximum")
+        picture = np.vstack([below, beside, above])
     if (words := tesseract.words(np.minimum(picture, 235))) is None:
         return None
-    return picture, _lines(words if below else _under_its_title(words), picture.shape[1])
+    lines = _lines([word for word in words if word.box[1] < len(below)], picture.shape[1])
+    return picture, lines or _lines(_under_its_title(words), picture.shape[1])

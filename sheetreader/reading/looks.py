@@ -61,7 +61,8 @@ def read_numbers(gray: Image, patches: Sequence[Patch]) -> list[Texts]:
     firsts = networks.run("numbers", list(strips.values()))
     hand = Hand(firsts)
     for cell, (index, first) in enumerate(zip(strips, firsts, strict=True)):
-        texts, views = spell(first.frames, NUMBER_ALPHABET), []
+        texts = spell(first.frames, NUMBER_ALPHABET)
+        views: list[Texts] = []
         for look in OTHER_LOOKS:
             if _surest(texts) < (SETTLED if views else PLAIN):
                 other = networks.run("numbers", [cut(gray, patches[index], *look)])[0]

@@ -124,6 +124,6 @@ def read_page(page: Page, known: Sequence[str] = (), corners: Quad | None = None
         box_unread=rules.unread,
         troubles=(*troubles, *["no_tesseract"] * rules.skipped),
         size=photo.size,
-        taken=photo.taken and photo.taken.isoformat(),
+        taken=photo.taken.isoformat() if photo.taken else None,
         model=networks.version(),
     )

@@ -45,4 +45,4 @@ def ink_strength(dark: NDArray[np.float32]) -> float:
 def network_input(strip: NDArray[np.uint8]) -> NDArray[np.float32]:
     """A grey strip (HEIGHT, width) as ink of about 1 on paper of about 0."""
     dark = darkness(strip)
-    return np.clip(dark / max(ink_strength(dark), FAINTEST_INK), -0.3, 1.5)
+    return np.asarray(np.clip(dark / max(ink_strength(dark), FAINTEST_INK), -0.3, 1.5))

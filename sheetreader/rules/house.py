@@ -2,6 +2,7 @@
 
 import itertools
 from dataclasses import replace
+from typing import Any
 
 from sheetreader.notation import Entry
 from sheetreader.readings import COLUMNS, Reading
@@ -62,7 +63,8 @@ def _with_habits(reading: Reading, rules: HouseRules, settings: Settings) -> Hou
 
 def settle(reading: Reading, settings: Settings) -> tuple[HouseRules, dict[str, str]]:
     """The rules, and where each came from."""
-    given = HouseRules(**(reading.box | settings.rules))
+    stated: dict[str, Any] = reading.box | settings.rules
+    given = HouseRules(**stated)
     sources = (
         dict.fromkeys(RULE_CHOICES, "default")
         | dict.fromkeys(reading.box, "box")

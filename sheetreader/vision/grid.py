@@ -60,9 +60,8 @@ def _around(rules: tuple[Rule, ...], at: float, along: float) -> tuple[float, fl
 def _meetings(level: list[Rule], upright: list[Rule]) -> Floats:
     def spans(rules: list[Rule], others: list[Rule]) -> Floats:
         at = np.array([other.at for other in others])
-        return np.array([(rule.start - REACH < at) & (at < rule.end + REACH) for rule in rules]).reshape(
-            len(rules), len(at)
-        )
+        within = [(rule.start - REACH < at) & (at < rule.end + REACH) for rule in rules]
+        return np.array(within, bool).reshape(len(rules), len(at))
 
     return np.asarray(spans(level, upright) & spans(upright, level).T, bool)
 

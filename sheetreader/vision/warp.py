@@ -105,4 +105,4 @@ class Warp:
             photo, mesh = shrunk(photo[low[1] : high[1], low[0] : high[0]], shrink), (mesh - low + 0.5) * shrink - 0.5
         dense = cv2.resize(np.clip(mesh, -1e4, 3e4).astype(np.float32), None, fx=_MESH, fy=_MESH)
         dense = dense[_MESH : _MESH + height, _MESH : _MESH + width]
-        return cv2.remap(photo, dense, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload,no-any-return]
+        return cv2.remap(photo, dense, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
