@@ -30,6 +30,16 @@ def stroke(*corners: tuple[float, float]) -> Points:
     return trace(np.array(corners, np.float32), _STEP)
 
 
+def _reshaped(points: Points, glyph: Glyph, rng: np.random.Generator) -> Points:
+    """The same strokes in other proportions: the waist higher or lower, the top wider or narrower."""
+    size = np.maximum([glyph.width, glyph.height], 0.1)
+    x, y = (points / size).T
+    sideways, waist, taper, tilt = rng.normal(0, (0.06, 0.055, 0.2, 0.1))
+    x, y = x + sideways * np.sin(np.pi * x), y + waist * np.sin(np.pi * y)
+    x, y = x + taper * (x - 0.5) * (y - 0.5), y + tilt * size[0] * (x - 0.5) * (y - 0.5)
+    return np.asarray(np.stack([x, y], 1) * size, np.float32)
+
+
 class Hand:
     """One writer on one day."""
 
@@ -84,6 +94,8 @@ class Hand:
         noise = rng.normal(0, self.mess, 9).astype(np.float32)
         scale *= 1 + 0.06 * noise[0]
         points = points + 0.028 * noise[1:3] * np.sin(points[:, ::-1] * 5 + 4 * noise[3:5])
+        if not self.neat and rng.random() < 0.6:
+            points = _reshaped(points, glyph, rng)
         lean = 0.05 * noise[5]
         points = points @ np.array([[scale * (1 + 0.07 * noise[6]), lean * scale], [-lean * scale, scale]], np.float32)
         points[:, 1] += top + 0.04 * noise[7]

@@ -47,13 +47,13 @@ def number_cell(rng: Rng, aspect: float) -> str:
         return ""
     if kind < 0.10:
         return "-"
-    if aspect < 1.3 and (kind < 0.9 or aspect < 1):
+    if aspect < 1.3 and (kind < 0.85 or aspect < 1):
         return str(rng.integers(0, 10 if rng.random() < 0.6 else 100 if aspect < 1.1 or kind < 0.7 else 1000))
     if kind < 0.19:
         return pick(rng, ["# {}", "# {}", "# {}", "#{}", "{} #", "#"]).format(rng.integers(0, rng.choice([4, 100])))
     if kind < 0.25 and aspect > 1.7:
         return "+".join(pick(rng, ["20", "20", "40", _number(rng)]) for _ in range(2 + (rng.random() < 0.15)))
-    if kind < 0.36 or aspect < 1.3:
+    if kind < 0.38 or aspect < 1.3:
         totals = [str(rng.integers(0, 14)) for _ in range(rng.integers(2, 4 + (aspect > 2.3)))]
         return pick(rng, ["/", "/", "/", ", ", ", ", ", ", ",", " "]).join(totals)
     return pick(rng, ["20", "40", "60", "80", "1", "2", "3", "0"]) if kind < 0.48 else _number(rng)

@@ -4,6 +4,7 @@ import copy
 import itertools
 import math
 import time
+import zlib
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -218,7 +219,8 @@ def main(
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)
     cv2.setNumThreads(1)
-    torch.manual_seed(0)
+    seed = zlib.crc32((name or model).encode())  # two networks of one task must differ
+    torch.manual_seed(seed)
     task, checkpoint = TASKS[model], run / f"{name or model}.pt"
     network = task.network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimisers, done = _optimisers(network), 0
@@ -231,7 +233,7 @@ def main(
     checks = batches(model, bank_of(data, run / "glyphs", True, held_out=True), np.random.default_rng(1))
     held_out = [next(checks) for _ in range(60)]
     bank = bank_of(data, run / "glyphs", non_commercial, held_out=False)
-    rng, real = np.random.default_rng([5, done]), confirmed.samples(cells) if cells else []
+    rng, real = np.random.default_rng([seed, done]), confirmed.samples(cells) if cells else []
     source = _ahead(_with_confirmed(batches(model, bank, rng, turned=0.05), real, rng))
     if start and not done:
         load_exported(network, start, map(inputs_of, itertools.islice(source, 30)))

@@ -63,9 +63,19 @@ def _header(gray: Image, layout: Layout) -> tuple[Span | None, tuple[Span, ...]]
 
     rows, above = layout.rows, layout.above
     usual = above is not None and above[1] - above[0] < 0.8 * layout.pitch and layout.is_ruled(above[0])
-    after_gaps = [index + step for index in _without_walls(gray, layout)[::-1] for step in (1, 0)]
+    gaps = _without_walls(gray, layout)
+
+    def lies_in_the_table(index: int) -> bool:
+        """Whether this row leads up to another header: a pencil on a row, or a remark in it, may look like one."""
+        if index == 0:
+            return usual and above is not None and _printed(gray, layout, layout.columns, above) > 4
+        gap = max((each for each in gaps if each < index), default=-1)
+        higher = [rows[gap] if gap >= 0 else above, *rows[gap + 1 : index][:1]]
+        return index - gap > 1 and any(row and is_header(row) for row in higher)
+
+    after_gaps = [index + step for index in gaps[::-1] for step in (1, 0)]
     for index in dict.fromkeys([*after_gaps, *range(1 if usual else 5)]):
-        if index < len(rows) - 3 and is_header(rows[index]):
+        if index < len(rows) - 3 and is_header(rows[index]) and not lies_in_the_table(index):
             return rows[index], rows[index + 1 :]
     return above if above and (layout.is_ruled(above[0]) or is_header(above)) else None, rows
 

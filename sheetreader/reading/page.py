@@ -19,7 +19,7 @@ from sheetreader.reading.names import read_names
 from sheetreader.reading.notes import note_of
 from sheetreader.reading.table import deal_table
 from sheetreader.readings import Ink, Note, Quad, Reading, Row
-from sheetreader.vision.grid import SEARCH_SIDES, find_tables, tables_of
+from sheetreader.vision.grid import SEARCH_SIDES, find_tables, tables_of, tables_within_seeds
 from sheetreader.vision.layout import box
 from sheetreader.vision.perspective import seed_from_corners
 from sheetreader.vision.visibility import WIDEST_RULE, Visibility
@@ -43,9 +43,10 @@ def _search(photo: Photo, corners: Quad | None) -> DealTable:
     gray, errors = photo.pixels, []
     if corners:
         return deal_table(gray, tables_of(gray, seed_from_corners(np.array(corners) * photo.scale)))
-    for side in SEARCH_SIDES:
+    searches = [find_tables(gray, LEAST_CROSSINGS, side) for side in SEARCH_SIDES]
+    for tables in (*searches, tables_within_seeds(gray, LEAST_CROSSINGS)):
         try:
-            return deal_table(gray, find_tables(gray, LEAST_CROSSINGS, side))
+            return deal_table(gray, tables)
         except UnreadableError as error:
             if error.code == "two_sheets":
                 raise

@@ -110,12 +110,12 @@ def _inside(warp: Warp, box: Box, shape: tuple[int, ...]) -> Image:
     return warp.flatten(np.pad(np.ones((shape[0] - 4, shape[1] - 4), np.uint8), 2), box)
 
 
-def _tables_at(gray: Image, warp: Warp, box: Box) -> list[Table]:
+def _tables_at(gray: Image, warp: Warp, box: Box, margin: int = VIEW_MARGIN) -> list[Table]:
     box = grown(box, 12)
     view = warp.flatten(gray, box)
     level_bend = lines.fit_bend(lines.response(view), box)
     upright_bend = lines.fit_bend(lines.response(cv2.transpose(view)), (box[1], box[0], box[3], box[2]))
-    warp, box = replace(warp, bends=(level_bend, upright_bend)), grown(box, VIEW_MARGIN)
+    warp, box = replace(warp, bends=(level_bend, upright_bend)), grown(box, margin)
     view, inside = warp.flatten(gray, box), _inside(warp, box, gray.shape)
     strengths = lines.response(view) * inside, lines.response(cv2.transpose(view)) * cv2.transpose(inside)
     leasts = [lines.threshold(strength) for strength in strengths]
@@ -193,6 +193,13 @@ def find_tables(gray: Image, least_crossings: int = 9, side: int = SEARCH_SIDES[
                 if not _explained(_rule_points(table), found, gray.shape):
                     found.append(table)
                     yield table
+
+
+def tables_within_seeds(gray: Image, least_crossings: int) -> Iterator[Table]:
+    """With no look around them, for a sheet whose rules line up with those of a checked cloth."""
+    for seed in find_seeds(gray, SEARCH_SIDES[0])[:MOST_SEEDS]:
+        if seed.crossings >= least_crossings:
+            yield from _tables_at(gray, seed.warp, seed.box, margin=REACH)
 
 
 def side_cut_off(table: Table, shape: tuple[int, ...]) -> str | None:

@@ -37,15 +37,8 @@ def _segments(gray: Image) -> Floats:
         _, parts, stats, _ = cv2.connectedComponentsWithStats(crest.astype(np.uint8))
         long_enough = stats[:, cv2.CC_STAT_WIDTH if across[0] == 3 else cv2.CC_STAT_HEIGHT] >= 20
         long_enough[0] = False
-        pieces = cv2.HoughLinesP(
-            long_enough.astype(np.uint8)[np.asarray(parts, np.int32)],
-            1,
-            np.pi / 240,
-            40,
-            None,
-            SHORTEST_SEGMENT,
-            maxLineGap=4,
-        )
+        mask = long_enough.astype(np.uint8)[np.asarray(parts, np.int32)]
+        pieces = cv2.HoughLinesP(mask, 1, np.pi / 240, 40, None, SHORTEST_SEGMENT, maxLineGap=4)
         if pieces is not None:
             found.append(pieces.reshape(-1, 2, 2))
     segments = np.concatenate(found).astype(float) if found else np.zeros((0, 2, 2))
