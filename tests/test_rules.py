@@ -161,6 +161,11 @@ def test_a_habit_is_one_doubt_and_its_flag_settles_it(habit):
     assert checked(HABITS[habit], **{habit: True}).findings == ()
 
 
+def test_two_slips_are_no_running_total_under_which_nobody_wins():
+    sheet = checked(["20|||70||2", "70|||25||2", "70||2|20||", "70|||30||2", "30|||70||2"])
+    assert (sheet.total, kinds(sheet, "mistake")) == ((2, 8), [("pkt_wrong", 2), ("pkt_wrong", 4)])
+
+
 def test_running_totals_count_as_the_points_won():
     assert checked(HABITS["running_pkt"]).total == (7, 5)
 

@@ -30,11 +30,10 @@ def plain_deals(reading: Reading, rules: HouseRules, settings: Settings) -> list
 
 
 def _failures(reading: Reading, rules: HouseRules, settings: Settings) -> float:
-    """Rows with a mistake; one that needs a false call counts half."""
+    """Rows with a mistake; one that needs a false call, or that nobody won, counts half."""
     rows = [judge(deal, rules) for deal in plain_deals(reading, rules, settings)]
-    return sum(
-        max((1 if f.severity == "mistake" else 0.5 * (f.kind == "false_call") for f in row), default=0) for row in rows
-    )
+    odd = ("false_call", "no_points")
+    return sum(max((1 if f.severity == "mistake" else 0.5 * (f.kind in odd) for f in row), default=0) for row in rows)
 
 
 def razem_fits(reading: Reading, rules: HouseRules, settings: Settings) -> bool:
