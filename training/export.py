@@ -71,7 +71,7 @@ def main(
     held_out = list(itertools.islice(source, checks))
     losses = np.sum([_losses(network, batch, task) for batch in held_out], 0) / sum(map(len, held_out))
     temperature = float(TEMPERATURES[losses.argmin()])
-    path = out / f"{model}.onnx"
+    path = out / f"{name or model}.onnx"
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             _Calibrated(network, temperature).eval(),

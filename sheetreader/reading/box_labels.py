@@ -14,7 +14,7 @@ from sheetreader.vision.warp import Box, Image
 
 PICTURE_WIDTH = 1500  # pixels across the table, at which 8 pt print is legible
 BOX_DEPTH = 0.4  # of the table's width
-FEWEST_LETTERS = 60  # a footer has fewer
+LEAST_PRINT = 800  # pixels of printed words, end to end; a footer has less
 PENALTY, OTHER = "false_call_penalty", "closing"
 _KEYWORDS = {
     "last_trick_bonus": ("premia", "ostatnia", "ostatnialewa", "bonus", "last"),
@@ -97,7 +97,8 @@ def _to_its_frame(picture: Image) -> Image:
 
 def _holds_print(picture: Image) -> bool:
     stats = cv2.connectedComponentsWithStats((picture < 222).astype(np.uint8))[2]
-    return bool(((stats[:, 3] > 8) & (stats[:, 3] < 32) & (stats[:, 2] > 6)).sum() >= FEWEST_LETTERS)
+    widths, heights = stats[:, cv2.CC_STAT_WIDTH], stats[:, cv2.CC_STAT_HEIGHT]
+    return bool(widths[(heights > 8) & (heights < 36) & (widths > 6) & (widths < 250)].sum() >= LEAST_PRINT)
 
 
 def _under_its_title(words: list[Word]) -> list[Word]:

@@ -58,18 +58,19 @@ def read_words(gray: Image, patches: Sequence[Patch]) -> list[Texts]:
 def read_numbers(gray: Image, patches: Sequence[Patch]) -> list[Texts]:
     """The cells of one sheet belong in one call, where they tell of each other's hand."""
     strips, found = _inked(gray, patches), [{"": 1.0} for _ in patches]
-    firsts = networks.run("numbers", list(strips.values()))
-    hand = Hand(firsts)
-    for cell, (index, first) in enumerate(zip(strips, firsts, strict=True)):
-        texts = spell(first.frames, NUMBER_ALPHABET)
+    firsts = {model: networks.run(model, list(strips.values())) for model in networks.NUMBERS}
+    hands = {model: Hand(outputs) for model, outputs in firsts.items()}
+    for cell, (index, strip) in enumerate(strips.items()):
+        outputs = [(model, firsts[model][cell]) for model in networks.NUMBERS]
+        texts = _pooled([spell(output.frames, NUMBER_ALPHABET) for _, output in outputs])
         views: list[Texts] = []
         for look in OTHER_LOOKS:
             if _surest(texts) < (SETTLED if views else PLAIN):
-                other = networks.run("numbers", [cut(gray, patches[index], *look)])[0]
-                outputs = [other] if views else [first, other]
-                views += [spell(hand.frames(output, cell), NUMBER_ALPHABET) for output in outputs]
+                other = cut(gray, patches[index], *look)
+                outputs += [(model, networks.run(model, [other])[0]) for model in networks.NUMBERS]
+                views += [spell(hands[m].frames(output, cell), NUMBER_ALPHABET) for m, output in outputs[len(views) :]]
                 texts = _pooled(views)
         if _surest(texts) < SETTLED:
-            texts = opinion.reweighed(texts, strips[index], first.frames)
+            texts = opinion.reweighed(texts, strip, outputs[0][1].frames)
         found[index] = texts
     return found

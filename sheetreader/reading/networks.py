@@ -14,6 +14,7 @@ import numpy as np
 from sheetreader.reading.strip import network_input
 from sheetreader.vision.warp import Floats, Image
 
+NUMBERS = ("numbers", "numbers2")  # trained apart, so that one often doubts where the other is sure and wrong
 BATCH = 4
 _LOADING = threading.Lock()
 _PACKAGE = Path(__file__).parents[1]

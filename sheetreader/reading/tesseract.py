@@ -6,6 +6,8 @@ import unicodedata
 from dataclasses import dataclass
 from functools import cache
 
+from PIL.Image import fromarray
+
 from sheetreader.vision.warp import Box, Image
 
 TIMEOUT = 30  # seconds
@@ -48,11 +50,13 @@ def words(image: Image) -> list[Word] | None:
         return None
     import pytesseract
 
+    picture = fromarray(image)
+    picture.format = "BMP"  # pytesseract would spend a tenth of the call on compressing a PNG
     os.environ["OMP_THREAD_LIMIT"] = "1"
     pytesseract.pytesseract.tesseract_cmd = command
     try:
-        config = "--psm 11 -c tessedit_do_invert=0 -c load_system_dawg=0 -c load_freq_dawg=0"
-        data = pytesseract.image_to_data(image, _language(command), config, output_type="dict", timeout=TIMEOUT)
+        config = "--oem 1 --psm 11 -c tessedit_do_invert=0 -c load_system_dawg=0 -c load_freq_dawg=0"
+        data = pytesseract.image_to_data(picture, _language(command), config, output_type="dict", timeout=TIMEOUT)
     except (RuntimeError, OSError, UnicodeError):
         return None
     fields = (data.get(key, []) for key in ("text", "left", "top", "width", "height"))

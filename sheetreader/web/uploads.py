@@ -36,8 +36,8 @@ class Upload:
 def _warm_up() -> None:
     from sheetreader.reading import networks, page, stock  # noqa: F401
 
-    networks.session(networks.MODELS / "numbers.onnx")
-    networks.session(networks.MODELS / "words.onnx")
+    for model in (*networks.NUMBERS, "words"):
+        networks.session(networks.MODELS / f"{model}.onnx")
     stock.recogniser()
 
 
