@@ -110,7 +110,7 @@ def test_two_phones_and_the_command_line_store_one_sheet(archive):
 
 
 def test_a_table_that_was_not_found_is_read_by_its_corners(archive, photo, tmp_path, monkeypatch):
-    monkeypatch.setattr("sheetreader.reading.page.find_tables", lambda *_: [])
+    monkeypatch.setattr("sheetreader.vision.grid.find_seeds", lambda *_: [])
     client = client_of(archive)
     place = send(client, save(photo, tmp_path / "a.jpg"))
     page = outcome(client, place).text
