@@ -16,6 +16,12 @@ def test_the_rules_choose_between_equal_readings():
     assert (sheet.deals[0].oczka[1].value, sheet.status) == (37, "ok")
 
 
+@pytest.mark.parametrize(("nine", "found"), [(0.008, "unsure_cell"), (0.001, "pkt_wrong")])
+def test_a_mistake_needs_sure_ink_however_odd_the_other_reading(nine, found):
+    sheet = checked([["0", "", "", {"5+11+21+20+6": 1 - nine, "9+11+21+20+6": nine}, "", "3"]])
+    assert [finding.kind for finding in sheet.findings if finding.severity != "note"] == [found]
+
+
 def test_a_row_that_is_right_only_under_a_less_likely_reading_is_a_doubt():
     sheet = checked([["70", "", "1", {"31": 0.95, "37": 0.05}, "", ""]])
     cell = sheet.deals[0].oczka[1]

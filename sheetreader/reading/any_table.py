@@ -18,7 +18,7 @@ from sheetreader.readings import Quad
 from sheetreader.vision.grid import SEARCH_SIDES, Table, find_tables
 from sheetreader.vision.warp import Image
 
-SURE = 0.9
+SURE = 0.92  # lower than on a sheet of 66, where the rules settle most of what the ink leaves open
 TURN_ODDS = 1.0  # most photos are upright already
 TURN_SAMPLE = 32  # cells
 FEWEST_CELLS = 4

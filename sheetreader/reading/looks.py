@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sheetreader.reading import ctc, networks, opinion
+from sheetreader.reading import ctc, networks
 from sheetreader.reading.cutting import BLANK, Patch, cut, strength
 from sheetreader.reading.hand import Hand
 from sheetreader.reading.strip import NUMBER_ALPHABET, WORD_ALPHABET
@@ -12,8 +12,8 @@ from sheetreader.vision.warp import Floats, Image
 
 Texts = dict[str, float]  # as the network spells them, "#" and "?" included, with their probabilities
 
-PLAIN = 0.99  # a first look this sure gets no second
-SETTLED = 0.97  # looks this sure together get no third, nor the stock recogniser's opinion
+PLAIN = 0.995  # a first look at numbers that is this sure gets no second
+PLAIN_WORD = 0.97
 OTHER_LOOKS = ((1.15, 1.15), (0.88, 0.9))  # stretch and zoom
 VETO = 0.002
 
@@ -49,7 +49,7 @@ def read_words(gray: Image, patches: Sequence[Patch]) -> list[Texts]:
     strips, found = _inked(gray, patches), [{"": 1.0} for _ in patches]
     for index, first in zip(strips, networks.run("words", list(strips.values())), strict=True):
         found[index] = spell(first.frames, WORD_ALPHABET)
-        if _surest(found[index]) < SETTLED:
+        if _surest(found[index]) < PLAIN_WORD:
             others = networks.run("words", [cut(gray, patches[index], *view) for view in OTHER_LOOKS])
             found[index] = _pooled([found[index], *(spell(other.frames, WORD_ALPHABET) for other in others)])
     return found
@@ -60,17 +60,11 @@ def read_numbers(gray: Image, patches: Sequence[Patch]) -> list[Texts]:
     strips, found = _inked(gray, patches), [{"": 1.0} for _ in patches]
     firsts = {model: networks.run(model, list(strips.values())) for model in networks.NUMBERS}
     hands = {model: Hand(outputs) for model, outputs in firsts.items()}
-    for cell, (index, strip) in enumerate(strips.items()):
+    for cell, index in enumerate(strips):
         outputs = [(model, firsts[model][cell]) for model in networks.NUMBERS]
-        texts = _pooled([spell(output.frames, NUMBER_ALPHABET) for _, output in outputs])
-        views: list[Texts] = []
-        for look in OTHER_LOOKS:
-            if _surest(texts) < (SETTLED if views else PLAIN):
-                other = cut(gray, patches[index], *look)
-                outputs += [(model, networks.run(model, [other])[0]) for model in networks.NUMBERS]
-                views += [spell(hands[m].frames(output, cell), NUMBER_ALPHABET) for m, output in outputs[len(views) :]]
-                texts = _pooled(views)
-        if _surest(texts) < SETTLED:
-            texts = opinion.reweighed(texts, strip, outputs[0][1].frames)
-        found[index] = texts
+        found[index] = _pooled([spell(output.frames, NUMBER_ALPHABET) for _, output in outputs])
+        if _surest(found[index]) < PLAIN:
+            for model, look in zip(networks.NUMBERS, OTHER_LOOKS, strict=True):
+                outputs.append((model, networks.run(model, [cut(gray, patches[index], *look)])[0]))
+            found[index] = _pooled([spell(hands[m].frames(output, cell), NUMBER_ALPHABET) for m, output in outputs])
     return found

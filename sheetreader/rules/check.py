@@ -105,11 +105,13 @@ def _check_row(context: _Context, row: Row, weighed: Weighed) -> tuple[Deal, lis
         findings = []
     elif shown.wrong and (rule := _unread_rule(context, deal)):
         findings = [*notes, Finding("unsure_rule", "doubt", number, f"rule.{rule}", {"rule": rule})]
-    elif shown.wrong and not doubts.is_sure(weighed):
+    elif shown.wrong and not doubts.is_sure(weighed, shown):
         other = doubts.way_out(weighed, shown)
         closing_unsure |= other is not None and other.deal is not None and other.deal.closed != deal.closed
         cells = doubts.with_suspects(cells, weighed, other)
         findings = notes if closing_unsure or any(cell.doubtful for cell in cells) else findings
+    elif shown.wrong:
+        cells = doubts.with_sure_ink(cells, shown)
     if closing_unsure or (row.note.hidden and shown.played):
         findings.append(Finding("unsure_closing", "doubt", number, f"{number}.closed"))
     expected = [f.details["expected"] for f in findings if "expected" in f.details]
@@ -147,7 +149,8 @@ def _check_razem(
             and not house.razem_fits(context.reading, rules, settings)
         ):
             findings = [Finding("unsure_rule", "doubt", None, "rule.game_to", {"rule": "game_to"})]
-        elif doubts.is_sure(weighed):
+        elif doubts.is_sure(weighed, shown):
+            cells = doubts.with_sure_ink(cells, shown)
             findings = [Finding("razem_wrong", "mistake", None, cell, details)]
         else:
             if other := doubts.way_out(weighed, shown):

@@ -1,5 +1,6 @@
 """From weighed readings to the ones that are shown, each either sure or doubtful."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,8 +9,9 @@ from sheetreader.readings import Ink
 from sheetreader.rules.weighing import Weighed, World
 from sheetreader.sheet import Cell, Finding
 
-SURE_CELL = 0.9  # docs/figures.md shows the trade-off
+SURE_CELL = 0.985  # docs/figures.md shows the trade-off
 SURE_MISTAKE = 0.9
+SURE_INK = 0.995  # of every cell that a mistake rests on, against a reading that would clear it
 CLEAR_INK = 0.9  # such a reading is shown even when the rules would prefer another
 NO_CHANCE = 0.1  # at worse odds than these the other is shown, as a doubt
 CLOSE_INK = 0.25  # the rules may silently pick a reading with this share of the best one's ink
@@ -64,9 +66,24 @@ def cells_of(weighed: Weighed, shown: World, inks: Sequence[Ink], addresses: Seq
     return cells
 
 
-def is_sure(weighed: Weighed) -> bool:
-    """Whether the ink leaves no fair chance that the row is right."""
+def _ink(world: World) -> float:
+    return math.prod(pick.ink for pick in world.picks)
+
+
+def is_sure(weighed: Weighed, shown: World) -> bool:
+    """Whether the ink leaves no fair chance that the row is right, both by itself and weighed by the rules."""
+    other = way_out(weighed, shown)
+    if other and other.picks != shown.picks and _ink(other) > (1 - SURE_INK) * _ink(shown):
+        return False
     return weighed.share(lambda world: world.wrong, 0.2 * sum(weighed.unlisted)) >= SURE_MISTAKE
+
+
+def with_sure_ink(cells: list[Cell], shown: World) -> list[Cell]:
+    """Under a sure mistake, a cell is not doubted merely for its part in it."""
+    return [
+        replace(cell, doubtful=False) if pick.ink >= SURE_INK else cell
+        for cell, pick in zip(cells, shown.picks, strict=True)
+    ]
 
 
 def way_out(weighed: Weighed, shown: World) -> World | None:

@@ -8,6 +8,7 @@ from sheetreader.rules.deal import ALL_CARDS, BONUS, TRICK_VALUES, is_running
 from sheetreader.sheet import HouseRules
 
 ODD = 0.03  # the weight of what is rare in a column; it is never 0, so that clear ink wins
+SEVEN_IN_PKT = 0.2  # a Polish 1 has a long upstroke, and some have a foot
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,8 @@ def _plausibility(entry: Entry, column: str, rules: HouseRules) -> float:
     parts = entry.parts
     if column == "pkt":
         far_too_many = (entry.value or 0) > 4 and not rules.running_pkt  # a slip is mostly off by one
-        return ODD ** ((len(parts) > 1) + (entry.stated is not None) + far_too_many)
+        odd = ODD ** ((len(parts) > 1) + (entry.stated is not None) + far_too_many)
+        return odd * (SEVEN_IN_PKT if far_too_many and parts == (7,) else 1)
     if column == "meld":
         return ODD if len(parts) > 1 and 0 in parts else 1
     if column == "razem":

@@ -18,7 +18,7 @@ from sheetreader.sheet import Finding, HouseRules, Score
 
 # How much rarer than a plain row is one with this finding, with these very numbers.
 PRIORS = {
-    "pkt_wrong": 0.015, "razem_wrong": 0.02, "sum_wrong": 0.005, "meld_impossible": 0.004, "oczka_impossible": 0.003,
+    "pkt_wrong": 0.02, "razem_wrong": 0.02, "sum_wrong": 0.01, "meld_impossible": 0.008, "oczka_impossible": 0.01,
     "false_call": 0.06, "no_points": 0.03, "extra_point": 0.3, "unchecked": 0.1, "closing_banned": 0.05,
 }  # fmt: skip
 UNLISTED_FITS = 0.05  # the chance that a reading which the recogniser did not list would fit the row
