@@ -11,9 +11,10 @@ from sheetreader.sheet import Settings
 from tests.helpers import checked, kinds, reading
 
 
-def test_the_rules_choose_between_equal_readings():
-    sheet = checked([["70", "", "1", {"31": 0.5, "37": 0.5}, "", ""]])
-    assert (sheet.deals[0].oczka[1].value, sheet.status) == (37, "ok")
+@pytest.mark.parametrize(("fitting", "status"), [(0.45, "review"), (0.8, "ok")])
+def test_the_rules_choose_between_close_readings_and_settle_those_that_the_ink_favours(fitting, status):
+    sheet = checked([["70", "", "1", {"31": 1 - fitting, "37": fitting}, "", ""]])
+    assert (sheet.deals[0].oczka[1].value, sheet.status) == (37, status)
 
 
 @pytest.mark.parametrize(("nine", "found"), [(0.008, "unsure_cell"), (0.001, "pkt_wrong")])
@@ -64,7 +65,7 @@ def test_an_unsure_z_is_a_doubt_and_no_grounds_for_a_mistake():
 
 
 def test_razem_settles_a_pkt_that_its_row_cannot():
-    rows = [["70", "", {"2": 0.55, "3": 0.45}, "0", "", ""], "70||1|40||"]
+    rows = [["70", "", {"3": 0.7, "2": 0.3}, "0", "", ""], "70||1|40||"]
     assert checked(rows).status == "review"
     sheet = checked(rows, ("4", "0"))
     assert (sheet.total, sheet.status) == ((4, 0), "ok")
