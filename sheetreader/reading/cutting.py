@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from sheetreader.reading.strip import HEIGHT, MARGIN_X, MARGIN_Y, darkness, ink_strength, middle, width_for
+from sheetreader.reading.strip import HEIGHT, MARGIN_X, MARGIN_Y, STROKE, darkness, inside, width_for
 from sheetreader.vision.warp import Box, Floats, Image, Warp, corners
 
 BLANK = 0.05  # ink strength below which a cell is not worth a look
@@ -37,6 +37,8 @@ def cut(gray: Image, patch: Patch, stretch: float = 1.0, zoom: float = 1.0) -> I
 
 
 def strength(strip: Image) -> float:
-    """The darkness of the cell's strokes above the paper's grain."""
-    dark = cv2.blur(darkness(strip), (2, 2))
-    return ink_strength(np.asarray(dark, np.float32)) - 2 * middle(np.abs(dark[::2, ::2], dtype=np.float32))
+    """The darkness of the cell's strokes above the paper's grain. The grain is taken from the lightest pixels, since
+    in a small or crowded cell most are ink."""
+    dark = np.sort(inside(np.asarray(cv2.blur(darkness(strip), (2, 2)), np.float32)))
+    lightest, light = dark[len(dark) // 10], dark[3 * len(dark) // 10]
+    return float(dark[-STROKE] - light - 2.4 * (light - lightest))

@@ -9,6 +9,7 @@ MARGIN_Y = 5  # pixels kept above and below the cell, for strokes that cross its
 MARGIN_X = 8
 CELL_HEIGHT = HEIGHT - 2 * MARGIN_Y
 MIN_WIDTH, MAX_WIDTH = 48, 480
+STROKE = 12  # pixels; fewer dark ones are a speck
 FAINTEST_INK = 0.14  # share of the paper's brightness; anything paler is not amplified to full ink
 
 # Index 0 is the CTC blank. "#" is a crossed-out number, "?" is writing that is no number.
@@ -23,7 +24,7 @@ def width_for(aspect: float) -> int:
     return int(np.clip(8 * round((CELL_HEIGHT * aspect + 2 * MARGIN_X) / 8), MIN_WIDTH, MAX_WIDTH))
 
 
-def middle(values: NDArray[np.float32]) -> float:
+def _middle(values: NDArray[np.float32]) -> float:
     """The median, without the overhead of NumPy's on so few values."""
     return float(np.partition(values.ravel(), values.size // 2)[values.size // 2])
 
@@ -33,16 +34,16 @@ def darkness(strip: NDArray[np.uint8]) -> NDArray[np.float32]:
     paper = cv2.morphologyEx(cv2.blur(strip, (2, 2)), cv2.MORPH_CLOSE, _PAPER_KERNEL)
     level = cv2.blur(paper, (5, 5)).astype(np.float32) + 1
     dark = (level - strip) / level
-    return np.asarray(dark - middle(dark[::2, ::2]), np.float32)
+    return np.asarray(dark - _middle(dark[::2, ::2]), np.float32)
 
 
-def ink_strength(dark: NDArray[np.float32]) -> float:
-    """The darkness of the darkest strokes inside the cell's rules."""
-    inner = dark[MARGIN_Y + 4 : -MARGIN_Y - 4, MARGIN_X + 4 : -MARGIN_X - 4].ravel()
-    return float(np.partition(inner, -12)[-12])
+def inside(dark: NDArray[np.float32]) -> NDArray[np.float32]:
+    """The pixels that are clear of the cell's rules, in one row."""
+    return dark[MARGIN_Y + 4 : -MARGIN_Y - 4, MARGIN_X + 4 : -MARGIN_X - 4].ravel()
 
 
 def network_input(strip: NDArray[np.uint8]) -> NDArray[np.float32]:
     """A grey strip (HEIGHT, width) as ink of about 1 on paper of about 0."""
     dark = darkness(strip)
-    return np.asarray(np.clip(dark / max(ink_strength(dark), FAINTEST_INK), -0.3, 1.5))
+    ink = float(np.partition(inside(dark), -STROKE)[-STROKE])
+    return np.asarray(np.clip(dark / max(ink, FAINTEST_INK), -0.3, 1.5))
