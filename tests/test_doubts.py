@@ -89,6 +89,38 @@ def test_an_unread_house_rule_accuses_nobody():
     assert kinds(check(unread, Settings()), "doubt") == [("unsure_rule", 1)]
 
 
+def test_a_reading_of_the_box_that_two_rows_speak_against_accuses_nobody():
+    with_bonus, no_bonus = "91||1|39||", {"last_trick_bonus": False}
+    once, twice = (reading([*["46|20|2|17||"] * 3, *[with_bonus] * times], box=no_bonus) for times in (1, 2))
+    assert kinds(check(once, Settings()), "mistake") == [("oczka_impossible", 4)]
+    assert kinds(check(twice, Settings()), "doubt") == [("unsure_rule", 4), ("unsure_rule", 5)]
+    assert check(twice, Settings()).status == "review"
+    assert len(kinds(check(twice, Settings(no_bonus)), "mistake")) == 2
+
+
+@pytest.mark.parametrize(
+    ("deals", "razem", "said", "asks"),
+    [(4, "12", {}, True), (4, "9, 3", {}, False), (4, "12", {"game_to": 7}, False), (2, "6", {}, False)],
+)
+def test_an_unread_game_length_is_asked_about_where_it_decides_a_game(deals, razem, said, asks):
+    rows, box = ["70||3|0||"] * deals, {"last_trick_bonus": True}
+    sheet = check(reading(rows, (razem, ""), box=box, box_unread=("game_to",)), Settings(said))
+    assert ["7 or to 11" in message(sheet, finding, "en") for finding in sheet.findings] == [True] * asks
+
+
+@pytest.mark.parametrize(
+    ("oczka", "status"),
+    [({"10+5+13+14=54": 0.5, "10+5+13+14+2=54": 0.45}, "review"), ({"10+5+13+14=54": 0.999}, "mistakes")],
+)
+def test_a_wrong_sum_needs_a_legible_list(oczka, status):
+    assert checked([["70", "", "1", oczka, "", ""]]).status == status
+
+
+def test_no_mistake_stands_beside_a_question_whose_answer_would_clear_it():
+    sheet = checked([["52", "", "", {"5+13+11+15+20": 0.985, "9+13+11+15+20": 0.004}, "", "1"]])
+    assert [(f.kind, f.details.get("fits")) for f in sheet.findings] == [("unsure_cell", "9+13+11+15+20")]
+
+
 def test_flags_outrank_the_box():
     sheet = check(reading([], box={"game_to": 11, "false_call_penalty": 3}), Settings({"game_to": 7}))
     assert (sheet.house_rules.game_to, sheet.house_rules.false_call_penalty) == (7, 3)

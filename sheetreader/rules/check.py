@@ -31,6 +31,7 @@ class _Context:
     reading: Reading
     settings: Settings
     rules: HouseRules
+    unsure_rules: tuple[str, ...]
 
     def split(self, points: list[tuple[int, Score]]) -> tuple[Game, ...]:
         return games.split(points, self.rules.game_to, self.settings)
@@ -67,10 +68,10 @@ def _closer(context: _Context, row: Row, deal: Written) -> int | None:
     return failed_closer(deal, context.rules)
 
 
-def _unread_rule(context: _Context, deal: Written) -> str | None:
-    """A house rule that could not be read and that would make the row right."""
-    for rule in context.reading.box_unread:
-        for value in RULE_CHOICES[rule] if rule not in context.settings.rules else ():
+def _excusing_rule(context: _Context, deal: Written) -> str | None:
+    """A house rule that is not surely known and that would make the row right."""
+    for rule in context.unsure_rules:
+        for value in RULE_CHOICES[rule]:
             changed: dict[str, Any] = {rule: value}
             if all(f.severity != "mistake" for f in judge(deal, replace(context.rules, **changed))):
                 return rule
@@ -103,9 +104,9 @@ def _check_row(context: _Context, row: Row, weighed: Weighed) -> tuple[Deal, lis
     notes = [finding for finding in findings if finding.severity != "mistake"]
     if any(ink.hidden for ink in row.cells):
         findings = []
-    elif shown.wrong and (rule := _unread_rule(context, deal)):
+    elif shown.wrong and (rule := _excusing_rule(context, deal)):
         findings = [*notes, Finding("unsure_rule", "doubt", number, f"rule.{rule}", {"rule": rule})]
-    elif shown.wrong and not doubts.is_sure(weighed, shown):
+    elif shown.wrong and (not doubts.is_sure(weighed, shown) or doubts.rests_on_a_doubt(weighed, shown, cells)):
         other = doubts.way_out(weighed, shown)
         closing_unsure |= other is not None and other.deal is not None and other.deal.closed != deal.closed
         cells = doubts.with_suspects(cells, weighed, other)
@@ -159,6 +160,16 @@ def _check_razem(
     return cells, findings + doubts.doubt_findings(cells, inks, None, weighed)
 
 
+def _about_game_length(context: _Context, sources: dict[str, str], played: tuple[Game, ...]) -> list[Finding]:
+    """A winner is not declared on a default while a box stands there whose word on it could not be read."""
+    reading, longer = context.reading, replace(context.rules, game_to=11)
+    unread = bool(reading.box) and "game_to" in context.unsure_rules and sources["game_to"] == "default"
+    matters = unread and any(game.winner is not None for game in played)
+    if matters and (not reading.razem or house.razem_fits(reading, longer, context.settings)):
+        return [Finding("unsure_game_to", "doubt", None, "rule.game_to")]
+    return []
+
+
 def _about_the_sheet(context: _Context, sources: dict[str, str]) -> list[Finding]:
     findings = [
         Finding(trouble, "note") if trouble == "no_tesseract" else Finding(trouble, "doubt", cell=f"seen.{trouble}")
@@ -172,7 +183,7 @@ def _about_the_sheet(context: _Context, sources: dict[str, str]) -> list[Finding
 
 def check(reading: Reading, settings: Settings) -> Sheet:
     rules, sources = house.settle(reading, settings)
-    context = _Context(reading, settings, rules)
+    context = _Context(reading, settings, rules, house.unsure(reading, rules, settings))
     weighed, razem = _weigh_rows(context), None
     whole = not _HIDES_ROWS & set(reading.troubles) and not any(r.cells[i].hidden for r in reading.rows for i in (2, 5))
     whole &= not any(ink.hidden for ink in reading.razem)
@@ -193,6 +204,8 @@ def check(reading: Reading, settings: Settings) -> Sheet:
     played = context.split([(row.row, row.points) for row in rows if row.played])
     by_rules = context.split([(row.row, row.points_by_rules) for row in rows if row.played])
     cells, about_razem = _check_razem(context, razem, played, whole) if razem else ([], [])
+    if all(finding.cell != "rule.game_to" for finding in about_razem):
+        about_razem += _about_game_length(context, sources, played)
     if by_rules != played:
         about_razem.append(Finding("result_by_rules", "note", details={"games": [game.pkt for game in by_rules]}))
     left, right = (given or name.text for given, name in zip(settings.players, reading.names, strict=True))

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sheetreader.readings import Ink
+from sheetreader.readings import COLUMNS, Ink
 from sheetreader.rules.weighing import Weighed, World
 from sheetreader.sheet import Cell, Finding
 
@@ -76,6 +76,18 @@ def is_sure(weighed: Weighed, shown: World) -> bool:
     if other and other.picks != shown.picks and _ink(other) > (1 - SURE_INK) * _ink(shown):
         return False
     return weighed.share(lambda world: world.wrong, 0.2 * sum(weighed.unlisted)) >= SURE_MISTAKE
+
+
+def rests_on_a_doubt(weighed: Weighed, shown: World, cells: list[Cell]) -> bool:
+    """Whether the answer to a question about one of these cells may well clear the mistake."""
+    if other := way_out(weighed, shown):
+        pairs = zip(with_sure_ink(cells, shown), other.picks, strict=True)
+        changed = [(cell, pick) for cell, pick in pairs if pick.text != cell.text]
+        if changed and all(cell.doubtful and pick.text in cell.alternatives[:1] for cell, pick in changed):
+            return True
+    # A list has too many readings to list them all, and any of them may add up.
+    sums = [finding.details for finding in shown.findings if finding.kind == "sum_wrong"]
+    return any(shown.picks[3 * each["player"] + COLUMNS.index(each["column"])].ink < CLEAR_INK for each in sums)
 
 
 def with_sure_ink(cells: list[Cell], shown: World) -> list[Cell]:

@@ -36,6 +36,20 @@ def _failures(reading: Reading, rules: HouseRules, settings: Settings) -> float:
     return sum(max((1 if f.severity == "mistake" else 0.5 * (f.kind in odd) for f in row), default=0) for row in rows)
 
 
+def unsure(reading: Reading, rules: HouseRules, settings: Settings) -> tuple[str, ...]:
+    """The rules of the box that could not be read, or whose reading several rows speak against."""
+    deals = plain_deals(reading, rules, settings)
+
+    def mistakes(**changed: Any) -> int:
+        return sum(any(f.severity == "mistake" for f in judge(deal, replace(rules, **changed))) for deal in deals)
+
+    few = mistakes() - FEWEST_FAILURES
+    belied = [
+        rule for rule in reading.box if few >= 0 and any(mistakes(**{rule: v}) <= few for v in RULE_CHOICES[rule])
+    ]
+    return tuple(rule for rule in (*reading.box_unread, *belied) if rule not in settings.rules)
+
+
 def razem_fits(reading: Reading, rules: HouseRules, settings: Settings) -> bool:
     deals = [
         (row, d.points)
