@@ -1,5 +1,6 @@
 """Print, fill in, photograph, read."""
 
+import re
 from dataclasses import replace
 
 import cv2
@@ -8,6 +9,7 @@ import pytest
 
 from sheetreader import UnreadableError, read_sheet
 from sheetreader.photo.files import Page
+from sheetreader.reading import tesseract
 from sheetreader.reading.any_table import read_cells
 from sheetreader.readings import SUITS
 from tests.forms import form
@@ -50,6 +52,14 @@ def test_the_box_of_house_rules(lang, tmp_path, with_tesseract):
         False,
     )
     assert set(sheet.rule_sources.values()) == {"box"}
+
+
+def test_a_mark_behind_an_unread_label_is_not_given_to_the_rule_beside_it(tmp_path, with_tesseract, monkeypatch):
+    words, unread = tesseract.words, re.compile("kara|parti|gram|do|pomy|błęd|inne", re.IGNORECASE)
+    monkeypatch.setattr(tesseract, "words", lambda image: [w for w in words(image) if not unread.search(w.text)])
+    script = Script(SCRIPT.rows, ticks=("game_to.1",), written={"false_call_penalty": "3"})
+    sheet = read(photographed(filled(own_form(), script)), tmp_path)
+    assert set(sheet.rule_sources.values()) == {"default"}
 
 
 @pytest.mark.parametrize("box_top", [252, 36], ids=["below", "above"])

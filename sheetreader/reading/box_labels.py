@@ -1,7 +1,7 @@
 """Finds the box of house rules beside the table, and in it, through Tesseract, the line of each rule."""
 
 import difflib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -9,11 +9,13 @@ import numpy as np
 from sheetreader.reading import tesseract
 from sheetreader.reading.ends import DealTable
 from sheetreader.reading.tesseract import Word, plain
+from sheetreader.vision.marks import runs
 from sheetreader.vision.visibility import print_picture
 from sheetreader.vision.warp import Box, Image
 
 PICTURE_WIDTH = 1500  # pixels across the table, at which 8 pt print is legible
 BOX_DEPTH = 0.4  # of the table's width
+PRINT = 222  # darker than this, on paper of 255
 LEAST_PRINT = 800  # pixels of printed words, end to end; a footer has less
 PENALTY, OTHER = "false_call_penalty", "closing"
 _KEYWORDS = {
@@ -55,7 +57,8 @@ def _label_end(first: Word, words: list[Word], height: float) -> float:
         (w for w in words if w.box[1] < middle < w.box[3] and w.box[0] > first.box[0]), key=lambda w: w.box
     ):
         if (
-            end.text[-1] in ":;"
+            end.text[-1] in (":;" if end is first else ":;.")
+            or word.text[0] in "[(/"
             or word.box[0] - end.box[2] > 0.9 * height
             or plain(word.text) in ("tak", "nie", "od", "7")
         ):
@@ -64,11 +67,28 @@ def _label_end(first: Word, words: list[Word], height: float) -> float:
     return end.box[2]
 
 
-def _lines(words: list[Word], width: int) -> dict[str, Line]:
+def _tight(word: Word, ink: Image) -> Word:
+    """Tesseract's boxes can be twice as high as blurred print."""
+    left, top, right, bottom = map(int, word.box)
+    rows = ink[top:bottom, left:right].sum(1)
+    start, end = max(runs(rows > 0), key=lambda run: rows[run[0] : run[1]].sum(), default=(0, len(rows)))
+    return Word(word.text, (left, top + start, right, top + end))
+
+
+def _to_its_gap(line: Line, ink: Image) -> Line:
+    """Without the next column of the box, whose label may have gone unread."""
+    band = ink[int(line.middle - line.height / 2) : int(line.middle + line.height / 2), line.left : line.right]
+    empty = band.sum(0) == 0
+    gaps = [start for start, end in runs(empty) if start > 5 * line.height and end - start > 8 * line.height]
+    return replace(line, right=line.left + int(gaps[0] + 4 * line.height)) if gaps else line
+
+
+def _lines(words: list[Word], picture: Image) -> dict[str, Line]:
     firsts: dict[str, Word] = {}
+    ink, width = picture < PRINT, picture.shape[1]
     for word in words:
         if rule := _rule_of(word):
-            firsts.setdefault(rule, word)
+            firsts.setdefault(rule, _tight(word, ink))
     if len(firsts) < 2:
         return {}
     height = float(np.quantile([word.box[3] - word.box[1] for word in firsts.values()], 0.25))
@@ -83,7 +103,7 @@ def _lines(words: list[Word], width: int) -> dict[str, Line]:
         ]
         right = min([width - 0.03 * width, *beside])
         if right > left + 2 * height:
-            lines[rule] = Line(int(left), int(right), middle, height)
+            lines[rule] = _to_its_gap(Line(int(left), int(right), middle, height), ink)
     return lines
 
 
@@ -96,7 +116,7 @@ def _to_its_frame(picture: Image) -> Image:
 
 
 def _holds_print(picture: Image) -> bool:
-    stats = cv2.connectedComponentsWithStats((picture < 222).astype(np.uint8))[2]
+    stats = cv2.connectedComponentsWithStats((picture < PRINT).astype(np.uint8))[2]
     widths, heights = stats[:, cv2.CC_STAT_WIDTH], stats[:, cv2.CC_STAT_HEIGHT]
     return bool(widths[(heights > 8) & (heights < 36) & (widths > 6) & (widths < 250)].sum() >= LEAST_PRINT)
 
@@ -132,5 +152,5 @@ def find_lines(gray: Image, table: DealTable) -> tuple[Image, dict[str, Line]] |
         picture = np.vstack([below, beside, above])
     if (words := tesseract.words(np.minimum(picture, 235))) is None:
         return None
-    lines = _lines([word for word in words if word.box[1] < len(below)], picture.shape[1])
-    return picture, lines or _lines(_under_its_title(words), picture.shape[1])
+    lines = _lines([word for word in words if word.box[1] < len(below)], picture)
+    return picture, lines or _lines(_under_its_title(words), picture)

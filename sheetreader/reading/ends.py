@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from string import digits
 
 import cv2
 import numpy as np
@@ -15,6 +16,7 @@ from sheetreader.vision.layout import Layout, Span, box
 from sheetreader.vision.warp import Image
 
 MOST_ROWS_ABOVE = 8  # of a cheat sheet and the names, whose lines may pass for the table's
+WORD = 0.4  # letters in a cell
 _RAZEM = ("razem", "suma", "total")
 
 
@@ -38,11 +40,23 @@ def _is_dark(gray: Image, layout: Layout, row: Span) -> bool:
     return bool(np.median(here / (lower + 1)) < 0.6)
 
 
-def _printed(gray: Image, layout: Layout, columns: Iterable[Span], row: Span) -> int:
-    """How many of these cells hold a word."""
+def _signs(gray: Image, layout: Layout, columns: Iterable[Span], row: Span) -> list[dict[str, float]]:
+    """For each inked one of these cells, about how many of each sign it holds; "?" is a letter."""
     strips = [cut(gray, Patch.of(layout.warp, box(column, row))) for column in columns]
     outputs = networks.run("numbers", [strip for strip in strips if strength(strip) > BLANK])
-    return sum(output.frames[..., NUMBER_ALPHABET.index("?")].sum() > 0.4 for output in outputs)
+    return [dict(zip(NUMBER_ALPHABET, output.frames.sum((0, 1)).tolist(), strict=True)) for output in outputs]
+
+
+def _printed(gray: Image, layout: Layout, columns: Iterable[Span], row: Span) -> int:
+    """How many of these cells hold a word."""
+    return sum(cell["?"] > WORD for cell in _signs(gray, layout, columns, row))
+
+
+def _holds_headings(gray: Image, layout: Layout, row: Span) -> bool:
+    """In a blurred photo only the longest of the six still look like words, but none looks like a number."""
+    cells = _signs(gray, layout, layout.columns, row)
+    blots = len(cells) == 6 and sum(cell[digit] for cell in cells for digit in digits) < 1.5
+    return sum(cell["?"] > WORD for cell in cells) >= (2 if blots else 3)
 
 
 def _without_walls(gray: Image, layout: Layout) -> list[int]:
@@ -59,7 +73,7 @@ def _header(gray: Image, layout: Layout) -> tuple[Span | None, tuple[Span, ...]]
     """The header, and the rows below it."""
 
     def is_header(row: Span) -> bool:
-        return _is_dark(gray, layout, row) or _printed(gray, layout, layout.columns, row) >= 3
+        return _is_dark(gray, layout, row) or _holds_headings(gray, layout, row)
 
     rows, above = layout.rows, layout.above
     usual = above is not None and above[1] - above[0] < 0.8 * layout.pitch and layout.is_ruled(above[0])

@@ -50,7 +50,7 @@ def _ticked(dark: Floats, squares: list[tuple[int, int, int]]) -> list[Mark]:
     ]
 
 
-def _runs(flags: Image) -> list[tuple[int, int]]:
+def runs(flags: Image) -> list[tuple[int, int]]:
     edges = np.flatnonzero(np.diff(flags.astype(int), prepend=0, append=0)).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
 
@@ -59,7 +59,7 @@ def _circled(dark: Floats, height: float) -> list[Mark]:
     """A ring shows as ink both above and below the print."""
     middle, ink = len(dark) / 2, (dark > INKED * 0.7).astype(np.uint8)
     gap = np.ones((1, int(0.45 * height) | 1), np.uint8)
-    words = _runs(
+    words = runs(
         cv2.morphologyEx(
             ink[int(middle - height / 2) : int(middle + height / 2)].max(0, keepdims=True), cv2.MORPH_CLOSE, gap
         )[0]
