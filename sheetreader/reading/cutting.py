@@ -1,5 +1,6 @@
 """Cuts a cell out of the photo by its four corners."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -20,7 +21,12 @@ class Patch:
 
     @classmethod
     def of(cls, warp: Warp, box: Box) -> "Patch":
-        return cls(warp.to_photo(corners(box)), (box[2] - box[0]) / (box[3] - box[1]))
+        return cls.all_of(warp, [box])[0]
+
+    @classmethod
+    def all_of(cls, warp: Warp, boxes: Sequence[Box]) -> list["Patch"]:
+        quads = warp.to_photo(np.reshape([corners(box) for box in boxes], (-1, 4, 2)))
+        return [cls(quad, (box[2] - box[0]) / (box[3] - box[1])) for quad, box in zip(quads, boxes, strict=True)]
 
 
 def cut(gray: Image, patch: Patch, stretch: float = 1.0, zoom: float = 1.0) -> Image:

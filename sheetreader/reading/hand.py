@@ -28,11 +28,12 @@ class Spot:
 def _spots(output: Output) -> Iterator[Spot]:
     for line, frames in enumerate(output.frames):
         mass = frames[:, DIGITS].sum(1)
-        edges = np.flatnonzero(np.diff((mass > PRESENT).astype(int), prepend=0, append=0)).tolist()
+        present = np.concatenate([[False], mass > PRESENT, [False]])
+        edges = np.flatnonzero(present[1:] != present[:-1]).tolist()
         for start, end in zip(edges[::2], edges[1::2], strict=True):
-            if mass[start:end].sum() > 0.3 and end - start <= 4:
+            if (total := mass[start:end].sum()) > 0.3 and end - start <= 4:
                 shape = mass[start:end] @ output.shapes[line, start:end]
-                odds = frames[start:end, DIGITS].sum(0) / max(mass[start:end].sum(), 1)
+                odds = frames[start:end, DIGITS].sum(0) / max(total, 1)
                 yield Spot(line, np.s_[start:end], odds, shape / (np.linalg.norm(shape) + 1e-9))
 
 
@@ -40,7 +41,7 @@ class Hand:
     def __init__(self, cells: Sequence[Output]) -> None:
         spots = [(cell, spot) for cell, output in enumerate(cells) for spot in _spots(output)]
         self.cells = np.array([cell for cell, _ in spots])
-        self.odds = np.array([spot.odds for _, spot in spots])
+        self.votes = np.array([spot.odds for _, spot in spots]).T.copy() ** 2
         self.shapes = np.array([spot.shape for _, spot in spots])
 
     def frames(self, output: Output, cell: int) -> Floats:
@@ -48,7 +49,7 @@ class Hand:
         frames = output.frames.copy()
         for spot in _spots(output) if len(self.cells) else ():
             say = np.exp(SHARPNESS * (self.shapes @ spot.shape - STRANGER)) * (self.cells != cell)
-            support = 1 + (say[:, None] * self.odds**2).max(0)
+            support = 1 + (say * self.votes).max(1)
             digits = frames[spot.line, spot.frames, DIGITS]
             leaning = digits * support**WEIGHT
             digits[:] = leaning * digits.sum(1, keepdims=True) / leaning.sum(1, keepdims=True)

@@ -9,7 +9,7 @@ import numpy as np
 from sheetreader.errors import UnreadableError
 from sheetreader.photo.files import Page
 from sheetreader.photo.loading import USUAL_SIDE, Photo, load
-from sheetreader.reading import networks
+from sheetreader.reading import networks, stock
 from sheetreader.reading.box import read_box
 from sheetreader.reading.cutting import Patch
 from sheetreader.reading.ends import DealTable
@@ -74,7 +74,7 @@ def _inks(photo: Photo, table: DealTable, seen: Visibility) -> list[Ink]:
     columns = table.layout.columns
     places = [(column, row) for row in table.rows for column in columns]
     places += [(column, table.razem) for column in columns[2::3]] if table.razem else []
-    patches = [table.patch(*place) for place in places]
+    patches = Patch.all_of(table.layout.warp, [box(*place) for place in places])
     spelt, deals = read_numbers(photo.pixels, patches), 6 * len(table.rows)
     for alike in (np.s_[0:deals:3], np.s_[1:deals:3], np.s_[2:deals:3], np.s_[deals:]):
         spelt[alike] = in_one_style(spelt[alike])
@@ -87,7 +87,7 @@ def _inks(photo: Photo, table: DealTable, seen: Visibility) -> list[Ink]:
 def _notes(photo: Photo, table: DealTable, seen: Visibility) -> list[Note]:
     if (column := table.layout.notes) is None:
         return [Note()] * len(table.rows)
-    patches = [table.patch(column, row) for row in table.rows]
+    patches = Patch.all_of(table.layout.warp, [box(column, row) for row in table.rows])
     return [
         note_of(texts, quad_of(patch, photo), seen.hidden(box(column, row)))
         for texts, patch, row in zip(read_words(photo.pixels, patches), patches, table.rows, strict=True)
@@ -106,14 +106,22 @@ def _troubles(table: DealTable, seen: Visibility) -> list[str]:
     return [trouble for trouble, holds in found.items() if holds]
 
 
+def _load_networks() -> None:
+    for path in sorted(networks.MODELS.glob("*.onnx")):
+        networks.session(path)
+    stock.recogniser()
+
+
 def read_page(page: Page, known: Sequence[str] = (), corners: Quad | None = None) -> Reading:
     """Everything that is written on the sheet. `corners` point out a table that was not found."""
-    photo, table = _locate(page, corners)
-    seen = Visibility(photo.pixels, table.layout)
-    with ThreadPoolExecutor(1) as beside:  # Tesseract is a process of its own
+    with ThreadPoolExecutor(1) as beside:  # a lone photo has a second core, and these jobs mostly free the GIL
+        beside.submit(_load_networks)
+        photo, table = _locate(page, corners)
         reading_box = beside.submit(read_box, photo.pixels, table)
+        reading_names = beside.submit(read_names, photo.pixels, table, known)
+        seen = Visibility(photo.pixels, table.layout)
         inks, notes, troubles = _inks(photo, table, seen), _notes(photo, table, seen), _troubles(table, seen)
-        names = [replace(name, quad=quad_of(patch, photo)) for name, patch in read_names(photo.pixels, table, known)]
+        names = [replace(name, quad=quad_of(patch, photo)) for name, patch in reading_names.result()]
         rules = reading_box.result()
     if "notes_unseen" in troubles:
         notes = [replace(note, closed=max(note.closed, 0.1)) for note in notes]

@@ -1,4 +1,4 @@
-"""RapidOCR's recogniser (PP-OCR), which has seen real joined handwriting. Its session alone is loaded, when needed."""
+"""RapidOCR's recogniser (PP-OCR), which has seen real joined handwriting. Only its session is loaded."""
 
 from functools import cache
 from importlib.util import find_spec

@@ -30,7 +30,8 @@ def _uprightness(gray: Image, layout: Layout) -> float:
     narrow = [
         (left, min(right, left + 2.6 * layout.pitch)) for left, right in columns if right - left > layout.pitch / 2
     ]
-    strips = [cut(gray, Patch.of(layout.warp, box(column, row))) for column in narrow for row in rows]
+    patches = Patch.all_of(layout.warp, [box(column, row) for column in narrow for row in rows])
+    strips = [cut(gray, patch) for patch in patches]
     ranked = sorted(((strength(strip), index) for index, strip in enumerate(strips)), reverse=True)
     inked = [strips[index] for ink, index in ranked[:UPRIGHT_SAMPLE] if ink > 2 * BLANK]
     return float(np.mean([np.clip(output.upright, -6, 6) for output in networks.run("numbers", inked)] or [0]))

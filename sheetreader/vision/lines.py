@@ -33,12 +33,13 @@ def _kernel(across: int, along: int) -> Image:
 
 def response(gray: Image) -> Floats:
     """How much each pixel looks like part of a level rule, as a share of the paper's brightness."""
-    smooth = cv2.sepFilter2D(gray, cv2.CV_32F, np.full(7, 1 / 7), np.array([0.25, 0.5, 0.25]))
+    narrow = cv2.resize(gray, ((gray.shape[1] + 1) // 2, len(gray)))  # it is smoothed along the rules anyway
+    smooth = cv2.sepFilter2D(narrow, cv2.CV_32F, np.array([1, 4, 4, 4, 1]) / 14, np.array([1, 2, 1]) / 4, delta=15)
     paper = cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, _kernel(THICKEST_RULE, 1))
-    ridge = (paper - smooth) / (paper + 15)
     bands = cv2.morphologyEx(paper, cv2.MORPH_OPEN, _kernel(5, 1))
-    edge = np.abs(cv2.filter2D(bands, -1, np.array([[-0.4], [-0.6], [0], [0.6], [0.4]]))) / (bands + 15)
-    return np.asarray(np.maximum(ridge, np.minimum(BAND_EDGE_WEIGHT * edge, 0.1)))
+    edge = cv2.filter2D(bands, -1, BAND_EDGE_WEIGHT * np.array([[-0.4], [-0.6], [0], [0.6], [0.4]]))
+    strength = np.maximum((paper - smooth) / paper, np.minimum(np.abs(edge) / bands, 0.1))
+    return cv2.resize(strength, (gray.shape[1], len(gray)))
 
 
 def threshold(strength: Floats) -> float:

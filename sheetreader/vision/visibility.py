@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from sheetreader.vision.layout import Layout
-from sheetreader.vision.warp import Box, Image, corners, grown
+from sheetreader.vision.warp import Box, Floats, Image, corners, grown
 
 PITCH = 32  # pixels a row in the pictures made here
 OBJECT = 0.6  # of the brightness around it; a shaded column or the core of a shadow is lighter
@@ -26,16 +26,18 @@ class Visibility:
         self.box = grown(
             (layout.left, layout.rows[0][0], layout.right, (layout.below or layout.rows[-1])[1]), layout.pitch
         )
-        view = layout.warp.flatten(gray, self.box, self.scale).astype(np.float32)
-        self.along = cv2.blur(view, (PITCH * 3 // 4, 1))
+        flat = layout.warp.flatten(gray, self.box, self.scale)
+        self.along = cv2.blur(flat.astype(np.float32), (PITCH * 3 // 4, 1))
         paper = cv2.morphologyEx(self.along, cv2.MORPH_CLOSE, np.ones((11, 1), np.uint8))
         self.rules = cv2.dilate((paper - self.along) / (paper + 15), np.ones((5, 1), np.uint8))
         self.columns = np.s_[self._x(layout.columns[0][0]) : self._x(layout.columns[-1][1])]
         ys = [self._y(top) for top, _ in layout.rows[1:]]
         self.faint = 0.3 * float(np.median(self.rules[ys, self.columns]))
-        near = cv2.morphologyEx(view, cv2.MORPH_CLOSE, np.ones((PITCH * 2 // 5,) * 2, np.uint8))
+        near = cv2.morphologyEx(flat, cv2.MORPH_CLOSE, np.ones((PITCH * 2 // 5,) * 2, np.uint8))
         around = cv2.morphologyEx(near, cv2.MORPH_CLOSE, np.ones((PITCH * 3 // 2 + 1,) * 2, np.uint8))
-        self.objects = near < OBJECT * around
+        self.objects = near < np.float32(OBJECT) * around
+        border = np.linspace(corners(self.box), np.roll(corners(self.box), 1, 0), 20)
+        self.whole = not self._off_the_photo(border)
 
     def _x(self, x: float) -> int:
         return max(round((x - self.box[0]) * self.scale), 0)
@@ -43,15 +45,18 @@ class Visibility:
     def _y(self, y: float) -> int:
         return max(round((y - self.box[1]) * self.scale), 0)
 
-    def outside(self, box: Box) -> bool:
-        points = self.layout.warp.to_photo(corners(grown(box, -0.08 * self.layout.pitch)))
+    def _off_the_photo(self, flat: Floats) -> bool:
+        points = self.layout.warp.to_photo(flat)
         return bool((points < 0).any() or (points > self.shape[::-1]).any())
+
+    def outside(self, box: Box) -> bool:
+        return self._off_the_photo(corners(grown(box, -0.08 * self.layout.pitch)))
 
     def hidden(self, box: Box) -> bool:
         """Whether a cell is off the photo, has something lying on it, or lacks a stretch of both its rules."""
         xs, top, bottom = np.s_[self._x(box[0]) + 3 : self._x(box[2]) - 3], self._y(box[1]), self._y(box[3])
         gone = np.maximum(self.rules[top, xs], self.rules[bottom, xs]) < self.faint
-        return self.outside(box) or bool(
+        return (not self.whole and self.outside(box)) or bool(
             gone.sum() > 0.2 * PITCH or self.objects[top + 3 : bottom - 3, xs].sum() > 0.15 * PITCH**2
         )
 
