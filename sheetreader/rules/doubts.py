@@ -9,7 +9,7 @@ from sheetreader.readings import COLUMNS, Ink
 from sheetreader.rules.weighing import Weighed, World
 from sheetreader.sheet import Cell, Finding
 
-SURE_CELL = 0.985  # docs/figures.md shows the trade-off
+SURE_CELL = 0.99  # docs/figures.md shows the trade-off
 SURE_MISTAKE = 0.9
 SURE_INK = 0.995  # of every cell that a mistake rests on, against a reading that would clear it
 CLEAR_INK = 0.9  # such a reading is shown even when the rules would prefer another
