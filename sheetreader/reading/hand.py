@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sheetreader.reading.networks import Output
+from sheetreader.vision.marks import runs
 from sheetreader.vision.warp import Floats
 
 DIGITS = np.s_[1:11]  # among the classes
@@ -28,9 +29,7 @@ class Spot:
 def _spots(output: Output) -> Iterator[Spot]:
     for line, frames in enumerate(output.frames):
         mass = frames[:, DIGITS].sum(1)
-        present = np.concatenate([[False], mass > PRESENT, [False]])
-        edges = np.flatnonzero(present[1:] != present[:-1]).tolist()
-        for start, end in zip(edges[::2], edges[1::2], strict=True):
+        for start, end in runs(mass > PRESENT):
             if (total := mass[start:end].sum()) > 0.3 and end - start <= 4:
                 shape = mass[start:end] @ output.shapes[line, start:end]
                 odds = frames[start:end, DIGITS].sum(0) / max(total, 1)

@@ -106,16 +106,17 @@ def _troubles(table: DealTable, seen: Visibility) -> list[str]:
     return [trouble for trouble, holds in found.items() if holds]
 
 
-def _load_networks() -> None:
-    for path in sorted(networks.MODELS.glob("*.onnx")):
-        networks.session(path)
+def load_networks() -> None:
+    """Ahead of their first use."""
+    for model in (*networks.NUMBERS, "words"):
+        networks.session(networks.MODELS / f"{model}.onnx")
     stock.recogniser()
 
 
 def read_page(page: Page, known: Sequence[str] = (), corners: Quad | None = None) -> Reading:
     """Everything that is written on the sheet. `corners` point out a table that was not found."""
     with ThreadPoolExecutor(1) as beside:  # a lone photo has a second core, and these jobs mostly free the GIL
-        beside.submit(_load_networks)
+        beside.submit(load_networks)
         photo, table = _locate(page, corners)
         reading_box = beside.submit(read_box, photo.pixels, table)
         reading_names = beside.submit(read_names, photo.pixels, table, known)

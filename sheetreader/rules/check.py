@@ -1,11 +1,10 @@
 """From readings to a checked sheet."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 from sheetreader.readings import COLUMNS, Reading, Row
 from sheetreader.rules import doubts, games, house
-from sheetreader.rules.deal import Written, failed_closer, judge, may_be_tie
+from sheetreader.rules.deal import Written, failed_closer, may_be_tie
 from sheetreader.rules.weighing import Weighed, World, totals_of, weigh_razem, weigh_row
 from sheetreader.sheet import (
     HABITS,
@@ -72,8 +71,7 @@ def _excusing_rule(context: _Context, deal: Written) -> str | None:
     """A house rule that is not surely known and that would make the row right."""
     for rule in context.unsure_rules:
         for value in RULE_CHOICES[rule]:
-            changed: dict[str, Any] = {rule: value}
-            if all(f.severity != "mistake" for f in judge(deal, replace(context.rules, **changed))):
+            if not house.wrong_under(deal, context.rules, **{rule: value}):
                 return rule
     return None
 

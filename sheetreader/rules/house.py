@@ -36,12 +36,16 @@ def _failures(reading: Reading, rules: HouseRules, settings: Settings) -> float:
     return sum(max((1 if f.severity == "mistake" else 0.5 * (f.kind in odd) for f in row), default=0) for row in rows)
 
 
+def wrong_under(deal: Written, rules: HouseRules, **changed: Any) -> bool:
+    return any(finding.severity == "mistake" for finding in judge(deal, replace(rules, **changed)))
+
+
 def unsure(reading: Reading, rules: HouseRules, settings: Settings) -> tuple[str, ...]:
     """The rules of the box that could not be read, or whose reading several rows speak against."""
     deals = plain_deals(reading, rules, settings)
 
     def mistakes(**changed: Any) -> int:
-        return sum(any(f.severity == "mistake" for f in judge(deal, replace(rules, **changed))) for deal in deals)
+        return sum(wrong_under(deal, rules, **changed) for deal in deals)
 
     few = mistakes() - FEWEST_FAILURES
     belied = [

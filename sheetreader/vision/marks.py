@@ -51,7 +51,9 @@ def _ticked(dark: Floats, squares: list[tuple[int, int, int]]) -> list[Mark]:
 
 
 def runs(flags: Image) -> list[tuple[int, int]]:
-    edges = np.flatnonzero(np.diff(flags.astype(int), prepend=0, append=0)).tolist()
+    """The start and end of each stretch of set flags."""
+    padded = np.concatenate([[False], flags, [False]])
+    edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 

@@ -34,11 +34,9 @@ class Upload:
 
 
 def _warm_up() -> None:
-    from sheetreader.reading import networks, page, stock  # noqa: F401
+    from sheetreader.reading.page import load_networks
 
-    for model in (*networks.NUMBERS, "words"):
-        networks.session(networks.MODELS / f"{model}.onnx")
-    stock.recogniser()
+    load_networks()
 
 
 class Uploads:
