@@ -9,9 +9,11 @@ from typing import Annotated
 import typer
 
 from benchmarks.common import measure, median_seconds, phone_photos, report
-from sheetreader.archive import codec, intake, records
-from sheetreader.archive.store import Archive
-from sheetreader.readings import Ink, Reading
+from sheetreader.archive import codec
+from sheetreader.model.reading import Ink, Reading
+from sheetreader.season import intake
+from sheetreader.season import stored as records
+from sheetreader.season.library import Archive
 from training.pages import evening
 
 

@@ -5,7 +5,7 @@ The names in `__all__` are the whole public API; the modules beneath are interna
 
 from sheetreader.api import read_sheet, to_dict
 from sheetreader.errors import SheetReaderError, UnreadableError
-from sheetreader.sheet import Cell, Deal, Finding, Game, HouseRules, Sheet
+from sheetreader.model.sheet import Cell, Deal, Finding, Game, HouseRules, Sheet
 
 __version__ = "1.0.0"
 __all__ = [

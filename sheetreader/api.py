@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from sheetreader.language import Language
-from sheetreader.sheet import Settings, Sheet
+from sheetreader.model.sheet import Settings, Sheet
+from sheetreader.texts import Language
 
 
 def read_sheet(
@@ -24,8 +24,8 @@ def read_sheet(
     first game brings from an earlier sheet. `known` offers names to match the handwriting against.
     Raises `UnreadableError`, whose text names the cause, if the file holds no sheet that can be read.
     """
-    from sheetreader.photo.files import Page, as_stored
-    from sheetreader.reading.page import read_page
+    from sheetreader.photo.pages import Page, as_stored
+    from sheetreader.reader import read_page
     from sheetreader.rules.check import check
 
     settings = Settings(dict(rules or {}), start, players)
@@ -34,6 +34,6 @@ def read_sheet(
 
 def to_dict(sheet: Sheet, lang: Language = "en") -> dict[str, Any]:
     """The sheet as `read --json` prints it, with each finding's message, less `source` and `page`."""
-    from sheetreader.output.records import sheet_record
+    from sheetreader.output.json_sheet import sheet_record
 
     return sheet_record(sheet, lang)

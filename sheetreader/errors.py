@@ -1,6 +1,6 @@
 """The errors that users can meet."""
 
-from sheetreader.language import Language, say
+from sheetreader.texts import Language, say
 
 
 class SheetReaderError(Exception):

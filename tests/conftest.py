@@ -2,8 +2,8 @@ import cv2
 import pytest
 from hypothesis import settings
 
-from sheetreader.archive.store import Archive
-from sheetreader.reading import tesseract
+from sheetreader.recognition import tesseract
+from sheetreader.season.library import Archive
 from tests.helpers import SCRIPT
 from training.pages import filled, own_form, photographed
 

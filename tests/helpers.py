@@ -6,11 +6,11 @@ from pathlib import Path
 from PIL import Image
 
 from sheetreader import read_sheet
-from sheetreader.archive import intake
-from sheetreader.notation import parse
-from sheetreader.readings import Ink, Name, Note, Reading, Row
+from sheetreader.model.notation import parse
+from sheetreader.model.reading import Ink, Name, Note, Reading, Row
+from sheetreader.model.sheet import Settings
 from sheetreader.rules.check import check
-from sheetreader.sheet import Settings
+from sheetreader.season import intake
 from training.pages import evening
 
 ROOT = Path(__file__).parents[1]

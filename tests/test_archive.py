@@ -8,13 +8,14 @@ from dataclasses import replace
 
 import pytest
 
-from sheetreader.archive import database, intake, likeness
-from sheetreader.archive.standings import standings
-from sheetreader.archive.store import Archive
+from sheetreader.archive import database
 from sheetreader.errors import ArchiveError, InputError
-from sheetreader.photo.files import Page
+from sheetreader.model.sheet import Settings
+from sheetreader.photo.pages import Page
 from sheetreader.rules.check import check
-from sheetreader.sheet import Settings
+from sheetreader.season import intake, likeness
+from sheetreader.season.library import Archive
+from sheetreader.season.standings import standings
 from tests.helpers import ROOT, SAMPLES, SCRIPT, put, reading, save, truth, values
 from training.pages import evening, filled, own_form, photographed
 

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from sheetreader.reading.cutting import BLANK, strength
-from sheetreader.reading.strip import HEIGHT, MARGIN_X, MARGIN_Y
+from sheetreader.recognition.cutting import BLANK, strength
+from sheetreader.recognition.strip import HEIGHT, MARGIN_X, MARGIN_Y
 
 
 def cell(text="", ink=60, rule=1, blur=0.6, grain=2):

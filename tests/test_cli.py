@@ -7,8 +7,8 @@ import sys
 import pytest
 from PIL import Image
 
-from sheetreader import batch
 from sheetreader.cli import reviewing
+from sheetreader.system import batch
 from tests.helpers import ROOT, SAMPLES, lines, put, reading, run
 
 MISTAKE = SAMPLES / "mistake.jpg"
@@ -90,7 +90,8 @@ def test_reading_opens_no_connection():
     program = """
 import sys
 sys.addaudithook(lambda event, _: event.startswith("socket.") and print(event))
-from sheetreader import read_sheet, to_dict
+from sheetreader import read_sheet
+from sheetreader import to_dict
 print(to_dict(read_sheet(sys.argv[1]))["status"])
 """
     assert subprocess.check_output([sys.executable, "-c", program, MISTAKE], text=True, cwd=ROOT) == "mistakes\n"

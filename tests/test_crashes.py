@@ -7,9 +7,9 @@ import pickle
 import subprocess
 import sys
 
-from sheetreader.archive import intake
-from sheetreader.archive.store import Archive
-from sheetreader.photo.files import Page
+from sheetreader.photo.pages import Page
+from sheetreader.season import intake
+from sheetreader.season.library import Archive
 from tests.helpers import COMMAND, ROOT, SAMPLES, lines, reading
 from training.pages import evening
 
@@ -17,8 +17,8 @@ from training.pages import evening
 DYING = """
 import os, pickle, sqlite3, sys
 from pathlib import Path
-from sheetreader.archive import intake
-from sheetreader.archive.store import Archive
+from sheetreader.season import intake
+from sheetreader.season.library import Archive
 
 folder, left, (pages, readings) = Path(sys.argv[1]), int(sys.argv[2]), pickle.load(sys.stdin.buffer)
 

@@ -6,10 +6,13 @@ import typer.main
 
 import sheetreader
 from sheetreader.cli import app
-from sheetreader.language import catalogue
+from sheetreader.texts import catalogue
 from tests.helpers import ROOT
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("models/*.md"), *ROOT.glob("samples/*.md")]
+
+
+MANUAL = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md"))
 
 
 def manual(name):
@@ -20,7 +23,7 @@ def manual(name):
 def test_every_command_and_option_is_in_the_manual(name, command):
     options = [parameter.opts[0] for parameter in command.params if parameter.opts[0].startswith("--")]
     assert command.help
-    assert [word for word in (f"`{name}", *options) if word not in manual("commands.md")] == []
+    assert [word for word in (f"`{name}", *options) if word not in MANUAL] == []
 
 
 def test_the_public_names_are_in_the_manual():

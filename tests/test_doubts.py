@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
+from sheetreader.model.reading import Ink, Note
+from sheetreader.model.sheet import Settings
 from sheetreader.output.messages import message
-from sheetreader.readings import Ink, Note
 from sheetreader.rules.check import check
-from sheetreader.sheet import Settings
 from tests.helpers import checked, kinds, reading
 
 

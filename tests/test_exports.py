@@ -9,11 +9,11 @@ import openpyxl
 import pypdfium2
 import pytest
 
-from sheetreader.archive import intake
-from sheetreader.archive.store import Archive
 from sheetreader.export import Season, writer
 from sheetreader.output.blank import draw_blank
-from sheetreader.photo.files import Page
+from sheetreader.photo.pages import Page
+from sheetreader.season import intake
+from sheetreader.season.library import Archive
 from tests.helpers import SAMPLES
 from training import confirmed
 

@@ -14,9 +14,9 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from sheetreader import UnreadableError, read_sheet
-from sheetreader.photo import files
-from sheetreader.photo.files import Page, pages_of
+from sheetreader.photo import pages as files
 from sheetreader.photo.loading import load
+from sheetreader.photo.pages import Page, pages_of
 from tests.helpers import SCRIPT, save, truth, values
 
 T = Image.Transpose

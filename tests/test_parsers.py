@@ -7,16 +7,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sheetreader import corrections
-from sheetreader.dates import parse_date
 from sheetreader.errors import InputError
-from sheetreader.notation import Entry, parse
-from sheetreader.reading import ctc
-from sheetreader.reading.guesses import guesses, in_one_style
-from sheetreader.reading.hand import Hand
-from sheetreader.reading.networks import Output
-from sheetreader.reading.notes import note_of
-from sheetreader.reading.strip import NUMBER_ALPHABET, WORD_ALPHABET
+from sheetreader.form.notes import note_of
+from sheetreader.model.dates import parse_date
+from sheetreader.model.notation import Entry, parse
+from sheetreader.recognition import ctc
+from sheetreader.recognition.guesses import guesses, in_one_style
+from sheetreader.recognition.hand import Hand
+from sheetreader.recognition.networks import Output
+from sheetreader.recognition.strip import NUMBER_ALPHABET, WORD_ALPHABET
+from sheetreader.rules import corrections
 from sheetreader.rules.check import check
 from tests.helpers import reading
 

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from sheetreader import UnreadableError, read_sheet
-from sheetreader.photo.files import Page
-from sheetreader.reading import tesseract
-from sheetreader.reading.any_table import read_cells
-from sheetreader.readings import SUITS
+from sheetreader.model.reading import SUITS
+from sheetreader.photo.pages import Page
+from sheetreader.reader import read_tables
+from sheetreader.recognition import tesseract
 from tests.forms import form
 from tests.helpers import SAMPLES, SCRIPT, kinds, read, save, truth, values
 from training.pages import PER_MM, Script, evening, filled, own_form, photographed
@@ -225,7 +225,7 @@ def test_cells_reads_any_table_either_way_up(turns, tmp_path):
     photo = np.rot90(photographed(filled(form(widths=(22, 22, 22), number=0, notes=22, merged=False), SCRIPT)), turns)
     found = {
         (cell.row, cell.column): cell.text
-        for cell in read_cells(Page(save(photo, tmp_path / "a.jpg")))
+        for cell in read_tables(Page(save(photo, tmp_path / "a.jpg")))
         if cell.table == 0
     }
     assert [[found[row + 1, column] for column in range(6)] for row in range(8)] == [row[:6] for row in SCRIPT.rows]

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sheetreader.notation import parse
+from sheetreader.model.notation import parse
+from sheetreader.model.sheet import HouseRules
 from sheetreader.rules.deal import TRICK_VALUES, Written, judge
-from sheetreader.sheet import HouseRules
 from tests.helpers import checked, kinds
 from training import simulator
 

@@ -11,7 +11,7 @@ import reportlab
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from sheetreader.reading.strip import MARGIN_X, MARGIN_Y
+from sheetreader.recognition.strip import MARGIN_X, MARGIN_Y
 from training.glyphs import Points
 
 ZOOM = 2

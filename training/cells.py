@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from sheetreader.reading.strip import CELL_HEIGHT, HEIGHT, MARGIN_X, MARGIN_Y
+from sheetreader.recognition.strip import CELL_HEIGHT, HEIGHT, MARGIN_X, MARGIN_Y
 from training import camera, texts
 from training.camera import ZOOM, Plane, Rng
 from training.glyphs import Bank, Glyph, Points

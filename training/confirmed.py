@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from sheetreader.reading import ctc, networks
-from sheetreader.reading.strip import NUMBER_ALPHABET
+from sheetreader.recognition import ctc
+from sheetreader.recognition.recognisers import shipped
+from sheetreader.recognition.strip import NUMBER_ALPHABET
 from sheetreader.vision.warp import Image
 from training.cells import Sample
 
@@ -28,7 +29,7 @@ def _as_written(strip: Image, label: str) -> Sample | None:
     fits = np.prod(
         [
             ctc.likelihoods(frames, [[NUMBER_ALPHABET.index(char) for char in way[line]] for way in ways])
-            for line, frames in enumerate(networks.run("numbers", [strip])[0].frames)
+            for line, frames in enumerate(shipped().numbers[0].run([strip])[0].frames)
         ],
         axis=0,
     )

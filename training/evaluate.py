@@ -11,11 +11,12 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from sheetreader.notation import parse
-from sheetreader.reading.cutting import Patch
-from sheetreader.reading.guesses import guesses
-from sheetreader.reading.looks import read_numbers
-from sheetreader.reading.strip import CELL_HEIGHT, HEIGHT, MARGIN_X, MARGIN_Y
+from sheetreader.model.notation import parse
+from sheetreader.recognition.cutting import Patch
+from sheetreader.recognition.guesses import guesses
+from sheetreader.recognition.looks import read_numbers
+from sheetreader.recognition.recognisers import shipped
+from sheetreader.recognition.strip import CELL_HEIGHT, HEIGHT, MARGIN_X, MARGIN_Y
 from sheetreader.vision.warp import Image, corners
 from training import confirmed
 from training.cells import number_sample
@@ -43,7 +44,7 @@ def outcomes(cells: Cells) -> list[tuple[float, bool]]:
         width, top = strip.shape[1] - 2 * MARGIN_X, row * HEIGHT + MARGIN_Y
         patches.append(Patch(corners((MARGIN_X, top, MARGIN_X + width, top + CELL_HEIGHT)) - 0.5, width / CELL_HEIGHT))
     found = []
-    for texts, (_, label) in zip(read_numbers(page, patches), cells, strict=True):
+    for texts, (_, label) in zip(read_numbers(shipped(), page, patches), cells, strict=True):
         values = [(_value(text), p) for text, p in guesses(texts)]
         found.append((sum(p for value, p in values if value == values[0][0]), values[0][0] == _value(label)))
     return found

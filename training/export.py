@@ -14,7 +14,7 @@ from onnxruntime import quantization
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sheetreader.reading.strip import HEIGHT
+from sheetreader.recognition.strip import HEIGHT
 from training.cells import Sample
 from training.network import Recogniser
 from training.train import TASKS, Task, bank_of, batches, inputs_of, lines_right

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from sheetreader.reading.strip import HEIGHT
+from sheetreader.recognition.strip import HEIGHT
 
 ROWS, STRIDE = HEIGHT // 8, 4  # of the feature map
 

@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 import pypdfium2
 
-from sheetreader.language import Language
+from sheetreader.model.reading import SUITS
+from sheetreader.model.sheet import HouseRules, Settings
 from sheetreader.output import blank
-from sheetreader.readings import SUITS
 from sheetreader.rules.games import split
-from sheetreader.sheet import HouseRules, Settings
+from sheetreader.texts import Language
 from sheetreader.vision.warp import Box, Floats, Image, corners
 from training import camera, simulator
 from training.glyphs import Bank

@@ -3,8 +3,8 @@
 import random
 from dataclasses import dataclass, field
 
-from sheetreader.readings import SUITS
-from sheetreader.sheet import HouseRules
+from sheetreader.model.reading import SUITS
+from sheetreader.model.sheet import HouseRules
 
 Card = tuple[str, int]  # its suit and its value, which also ranks it
 NINE, QUEEN, KING = 0, 3, 4

@@ -15,7 +15,7 @@ _TRICKS = [0, 2, 3, 4, 5, 6, 7, 8, 10, 11, 11, 12, 13, 13, 14, 14, 15, 20, 21, 2
 _SUIT_WORDS = ["kier", "karo", "trefl", "pik"] * 4 + ["ki", "ka", "tr", "pi", "kr", "tref", "kar"]
 _REMARKS = ["remis", "dość", "kara", "brawo", "bez", "atu", "zamk", "błąd", "nowa", "ok", "tak", "nie", "zamykania"]
 _LETTERS = "aaabcdeeefghiijkklmnooprsstuwyzzvxąćęłłńóśźż"
-NAMES = (Path(sheetreader.__file__).parent / "reading" / "names.txt").read_text(encoding="utf-8").split()
+NAMES = (Path(sheetreader.__file__).parent / "form" / "first_names.txt").read_text(encoding="utf-8").split()
 
 
 def pick(rng: Rng, options: list[str] | str) -> str:

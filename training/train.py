@@ -18,7 +18,7 @@ import typer
 from torch import Tensor
 from torch.nn import functional
 
-from sheetreader.reading.strip import NUMBER_ALPHABET, WORD_ALPHABET, network_input
+from sheetreader.recognition.strip import NUMBER_ALPHABET, WORD_ALPHABET, network_input
 from training import confirmed, glyphs
 from training.camera import ZOOM, Rng
 from training.cells import Sample, number_sample, word_sample

@@ -1,1 +1,1 @@
-"""A folder that keeps a season of sheets: the photos, their readings, and what people corrected."""
+"""Storage only: the database, its codec and the original photos."""

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from sheetreader.readings import Ink, Name, Note, Quad, Reading, Row
+from sheetreader.model.reading import Ink, Name, Note, Quad, Reading, Row
 
 
 def dumps(reading: Reading) -> str:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from sheetreader.archive.database import plain_errors
 from sheetreader.errors import UnreadableError
-from sheetreader.files import write_whole
-from sheetreader.photo.files import kind_of
+from sheetreader.photo.formats import kind_of
+from sheetreader.system.writing import write_whole
 
 STALE_SECONDS = 24 * 3600
 

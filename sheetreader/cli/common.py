@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 import typer
 
-from sheetreader import names
 from sheetreader.errors import SheetReaderError
-from sheetreader.language import Language, say, system_language
+from sheetreader.model import names
+from sheetreader.texts import Language, say, system_language
 
 if TYPE_CHECKING:
-    from sheetreader.archive.store import Archive
+    from sheetreader.season.library import Archive
 
 Item = TypeVar("Item")
 
@@ -84,8 +84,8 @@ MeldsIn = Annotated[
 
 def given(context: typer.Context) -> dict[str, str]:
     """The rule, player and start options of a command, as corrections by their addresses."""
-    from sheetreader.corrections import normalised
-    from sheetreader.sheet import CHOICES
+    from sheetreader.model.sheet import CHOICES
+    from sheetreader.rules.corrections import normalised
 
     options = context.params
     typed = {f"rule.{rule}": str(options[rule]) for rule in CHOICES if options[rule] is not None}
@@ -97,7 +97,7 @@ def given(context: typer.Context) -> dict[str, str]:
 def open_archive(folder: Path | None) -> "Archive":
     import platformdirs
 
-    from sheetreader.archive.store import Archive
+    from sheetreader.season.library import Archive
 
     return Archive(folder.expanduser() if folder else platformdirs.user_data_path("sheetreader", appauthor=False))
 
@@ -132,7 +132,7 @@ def with_progress(items: Iterable[Item], total: int, lang: Language) -> Iterator
 
 
 def write_file(path: Path, content: bytes) -> None:
-    from sheetreader.files import write_whole
+    from sheetreader.system.writing import write_whole
 
     try:
         write_whole(path, [content])

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from sheetreader import names
 from sheetreader.cli import common as c
 from sheetreader.errors import UnreadableError
-from sheetreader.language import Language, say
-from sheetreader.sheet import Settings, Sheet
+from sheetreader.model import names
+from sheetreader.model.sheet import Settings, Sheet
+from sheetreader.texts import Language, say
 
 if TYPE_CHECKING:
-    from sheetreader.photo.files import Page
-    from sheetreader.reading.any_table import TableCell
+    from sheetreader.form.any_table import TableCell
+    from sheetreader.photo.pages import Page
 
 app = typer.Typer()
 
@@ -27,7 +27,7 @@ def title_of(page: "Page", lang: Language) -> str:
 
 
 def _head(page: "Page") -> dict[str, Any]:
-    from sheetreader.output.records import FORMAT
+    from sheetreader.output.json_sheet import FORMAT
 
     return {"format": FORMAT, "source": str(page.path), "page": page.number}
 
@@ -39,7 +39,7 @@ def _refuse(page: "Page", error: UnreadableError, as_json: bool, lang: Language)
 
 
 def _read(page: "Page", settings: Settings, known: list[str], draw: bool) -> tuple[Sheet, bytes]:
-    from sheetreader.reading.page import read_page
+    from sheetreader.reader import read_page
     from sheetreader.rules.check import check
 
     sheet = check(read_page(page, known), settings)
@@ -85,10 +85,10 @@ def read(
     melds_in_oczka: c.MeldsIn = None,
 ) -> None:
     """Read and check photos of score sheets."""
-    from sheetreader import batch
-    from sheetreader.corrections import settings_of
-    from sheetreader.output.records import sheet_record
-    from sheetreader.photo.files import pages_of
+    from sheetreader.output.json_sheet import sheet_record
+    from sheetreader.photo.pages import pages_of
+    from sheetreader.rules.corrections import settings_of
+    from sheetreader.system import batch
 
     job = partial(_read, settings=settings_of(c.given(context)), known=known or [], draw=overlay is not None)
     pages, failed, faulty = list(pages_of(paths)), False, False
@@ -125,12 +125,12 @@ def _show_tables(found: list["TableCell"], lang: Language) -> None:
 @app.command()
 def cells(paths: c.Paths, lang: c.Lang, as_json: c.AsJson = False, jobs: c.Jobs = None) -> None:
     """Read the numbers in any ruled table, without the rules of 66."""
-    from sheetreader import batch
-    from sheetreader.photo.files import pages_of
-    from sheetreader.reading.any_table import read_cells
+    from sheetreader.photo.pages import pages_of
+    from sheetreader.reader import read_tables
+    from sheetreader.system import batch
 
     pages, failed = list(pages_of(paths)), False
-    for page, result in zip(pages, c.with_progress(batch.run(read_cells, pages, jobs), len(pages), lang), strict=True):
+    for page, result in zip(pages, c.with_progress(batch.run(read_tables, pages, jobs), len(pages), lang), strict=True):
         if isinstance(result, UnreadableError):
             _refuse(page, result, as_json, lang)
             failed = True

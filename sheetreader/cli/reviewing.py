@@ -6,13 +6,13 @@ from pathlib import Path
 
 import typer
 
-from sheetreader.archive import intake, questions
-from sheetreader.archive.questions import Question
-from sheetreader.archive.records import Stored
-from sheetreader.archive.store import Archive
 from sheetreader.cli import common as c
 from sheetreader.errors import InputError, UnreadableError
-from sheetreader.language import Language, say
+from sheetreader.season import intake, questions
+from sheetreader.season.library import Archive
+from sheetreader.season.questions import Question
+from sheetreader.season.stored import Stored
+from sheetreader.texts import Language, say
 
 DUPLICATE = "duplicate"
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from sheetreader.cli import common as c
-from sheetreader.language import say
+from sheetreader.texts import say
 
 app = typer.Typer()
 ByRules = Annotated[
@@ -70,7 +70,7 @@ def standings(
     lang: c.Lang, season: c.Season = None, by_rules: ByRules = False, folder: c.Folder = None, as_json: c.AsJson = False
 ) -> None:
     """Rank the players."""
-    from sheetreader.archive import standings as ranking
+    from sheetreader.season import standings as ranking
 
     table = ranking.standings(c.open_archive(folder).sheets(season), "rules" if by_rules else "written")
     if as_json:

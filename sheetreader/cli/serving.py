@@ -8,7 +8,7 @@ import typer
 
 from sheetreader.cli import common as c
 from sheetreader.errors import SheetReaderError
-from sheetreader.language import say
+from sheetreader.texts import say
 
 app = typer.Typer()
 PORT = 8066

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from sheetreader import names
 from sheetreader.cli import common as c
 from sheetreader.cli.photos import title_of
 from sheetreader.errors import ArchiveError
-from sheetreader.language import Language, say
+from sheetreader.model import names
+from sheetreader.texts import Language, say
 
 if TYPE_CHECKING:
-    from sheetreader.archive.store import Archive
+    from sheetreader.season.library import Archive
 
 app = typer.Typer()
 SheetIds = Annotated[list[int], typer.Argument(metavar="ID...")]
@@ -23,7 +23,7 @@ NewSeason = Annotated[str | None, typer.Option(help="The season's name.", show_d
 
 
 def _dated(date: str | None, season: str | None) -> dict[str, str]:
-    from sheetreader.corrections import normalised
+    from sheetreader.rules.corrections import normalised
 
     return dict(normalised(address, text) for address, text in (("date", date), ("season", season)) if text is not None)
 
@@ -52,10 +52,10 @@ def import_(
     melds_in_oczka: c.MeldsIn = None,
 ) -> None:
     """Read photos and store them in the archive."""
-    from sheetreader.archive.intake import import_pages
-    from sheetreader.archive.questions import needs_a_look
-    from sheetreader.corrections import LONGEST_NAME
-    from sheetreader.photo.files import pages_of
+    from sheetreader.photo.pages import pages_of
+    from sheetreader.rules.corrections import LONGEST_NAME
+    from sheetreader.season.intake import import_pages
+    from sheetreader.season.questions import needs_a_look
 
     said, archive = c.given(context) | _dated(date, season), c.open_archive(folder)
     own = archive.folder.resolve()
@@ -192,7 +192,7 @@ def settle(
     as_json: c.AsJson = False,
 ) -> None:
     """Say whether a possible duplicate is the same sheet."""
-    from sheetreader.archive import intake
+    from sheetreader.season import intake
 
     archive = c.open_archive(folder)
     _show(archive, intake.settle(archive, sheet, answer == "same"), as_json, lang)
@@ -207,7 +207,7 @@ def reread(
     jobs: c.Jobs = None,
 ) -> None:
     """Read stored photos again with the current model; corrections stay."""
-    from sheetreader.archive import intake
+    from sheetreader.season import intake
 
     archive, failed = c.open_archive(folder), False
     sheets = sheets or [each.id for each in archive.sheets()]
@@ -233,8 +233,8 @@ def review(
     as_json: c.AsJson = False,
 ) -> None:
     """Walk through the open doubts. Without a terminal, list them."""
-    from sheetreader.archive.questions import needs_a_look
     from sheetreader.cli import reviewing
+    from sheetreader.season.questions import needs_a_look
 
     archive = c.open_archive(folder)
     sheets = sheets or [each.id for each in archive.sheets() if needs_a_look(each)]

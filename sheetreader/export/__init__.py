@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from importlib import import_module
 from typing import Any
 
-from sheetreader.archive.records import Stored
-from sheetreader.archive.standings import Counting, standings
-from sheetreader.archive.store import Archive
-from sheetreader.archive.summary import Summary
 from sheetreader.errors import InputError
-from sheetreader.language import Language
-from sheetreader.output.records import FORMAT, sheet_record
+from sheetreader.output.json_sheet import FORMAT, sheet_record
+from sheetreader.season.library import Archive
+from sheetreader.season.standings import Counting, standings
+from sheetreader.season.stored import Stored
+from sheetreader.season.summary import Summary
+from sheetreader.texts import Language
 
 _WRITERS = {".csv": "tables:to_csv", ".xlsx": "tables:to_xlsx", ".html": "album:to_html", ".npz": "cells:to_npz"}
 

@@ -2,12 +2,12 @@
 
 import base64
 
-from sheetreader.archive.records import Stored
 from sheetreader.errors import UnreadableError
 from sheetreader.export import Season
 from sheetreader.output import html
 from sheetreader.output.pictures import Straightened, jpeg
 from sheetreader.photo.loading import load
+from sheetreader.season.stored import Stored
 
 
 def to_html(season: Season) -> bytes:

@@ -7,8 +7,8 @@ import numpy as np
 from sheetreader.export import Season
 from sheetreader.output.pictures import Straightened
 from sheetreader.photo.loading import load
-from sheetreader.reading.cutting import Patch, cut
-from sheetreader.reading.strip import HEIGHT
+from sheetreader.recognition.cutting import Patch, cut
+from sheetreader.recognition.strip import HEIGHT
 
 
 def to_npz(season: Season) -> bytes:

@@ -6,12 +6,12 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 
-from sheetreader.archive.records import Stored
-from sheetreader.archive.standings import FIGURES
 from sheetreader.export import Season
-from sheetreader.language import Language, say
+from sheetreader.model.reading import ROLES
 from sheetreader.output.messages import message
-from sheetreader.readings import COLUMNS
+from sheetreader.season.standings import FIGURES
+from sheetreader.season.stored import Stored
+from sheetreader.texts import Language, say
 
 Line = Sequence[str | int | datetime.date | None]
 _ABOUT = ("sheet", "date", "season", "player_1", "player_2", "game")
@@ -32,7 +32,7 @@ def _about(stored: Stored) -> Line:
 
 def _deals(season: Season) -> Iterator[Line]:
     lang = season.lang
-    numbers = [f"{column} {side}" for side in (1, 2) for column in _words(lang, *COLUMNS)]
+    numbers = [f"{column} {side}" for side in (1, 2) for column in _words(lang, *ROLES)]
     yield [*_words(lang, *_ABOUT, "row"), *numbers, *_words(lang, "trump", "closed", "closer", "findings")]
     for stored in season.sheets():
         sheet = stored.sheet

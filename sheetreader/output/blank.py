@@ -10,9 +10,9 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from sheetreader.language import Language, say
+from sheetreader.model.reading import SUITS
 from sheetreader.output.fonts import font_file, suits_file
-from sheetreader.readings import SUITS
+from sheetreader.texts import Language, say
 
 # Millimetres from the page's top left corner.
 LEFT, RIGHT = 12, 198

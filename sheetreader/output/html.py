@@ -9,9 +9,9 @@ from typing import Any
 
 import jinja2
 
-from sheetreader.language import Language, say
+from sheetreader.model.reading import ROLES, SUITS
 from sheetreader.output import messages
-from sheetreader.readings import COLUMNS, SUITS
+from sheetreader.texts import Language, say
 
 STATIC = Path(__file__).parents[1] / "static"
 CHART_WIDTH, CHART_HEIGHT = 400, 190
@@ -58,7 +58,7 @@ def _environment(lang: Language) -> jinja2.Environment:
         "lang": lang,
         "messages": messages,
         "chart": _chart,
-        "COLUMNS": COLUMNS,
+        "ROLES": ROLES,
         "SUITS": SUITS,
         "zip": zip,
     }

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from sheetreader.language import Language, say
-from sheetreader.sheet import HABITS, RULE_CHOICES, Deal, Finding, Game, Sheet
+from sheetreader.model.sheet import HABITS, RULE_CHOICES, Deal, Finding, Game, Sheet
+from sheetreader.texts import Language, say
 
 
 def player(sheet: Sheet, index: int, lang: Language) -> str:

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from sheetreader.model.reading import Quad
+from sheetreader.model.sheet import Cell, Sheet
 from sheetreader.output.fonts import font_file
 from sheetreader.photo.loading import Photo
-from sheetreader.readings import Quad
-from sheetreader.sheet import Cell, Sheet
 from sheetreader.vision.warp import Box, bounds, corners, grown, project
 
 ROW = 60  # pixels

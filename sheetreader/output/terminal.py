@@ -5,10 +5,10 @@ from rich.console import Group
 from rich.table import Table
 from rich.text import Text
 
-from sheetreader.language import Language, say
+from sheetreader.model.reading import ROLES
+from sheetreader.model.sheet import Cell, Sheet
 from sheetreader.output import messages
-from sheetreader.readings import COLUMNS
-from sheetreader.sheet import Cell, Sheet
+from sheetreader.texts import Language, say
 
 _MARKS = {"mistake": ("!", "bold red"), "doubt": ("?", "bold yellow"), "note": ("-", "")}
 _VERDICT_STYLES = {"ok": "bold green", "review": "bold yellow", "mistakes": "bold red"}
@@ -24,7 +24,7 @@ def _table(sheet: Sheet, lang: Language) -> Table:
     wrong = {finding.cell for finding in sheet.findings if finding.severity == "mistake"}
     table.add_column(say("word.number", lang), justify="right")
     for player in (0, 1):
-        for column in COLUMNS:
+        for column in ROLES:
             name = messages.player(sheet, player, lang) if column == "oczka" else ""
             footer = Text(say("word.razem", lang) if (player, column) == (0, "oczka") else "")
             if column == "pkt":

@@ -2,36 +2,21 @@
 
 import datetime
 import math
-import struct
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import ExifTags, Image
 
 from sheetreader.errors import UnreadableError
-from sheetreader.photo.files import Page, kind_of, open_pdf, page_count
-from sheetreader.vision import warp
+from sheetreader.photo.formats import DECODING_ERRORS, MOST_PIXELS, kind_of, open_image, open_pdf, page_count
+from sheetreader.photo.pages import Page
 
-MOST_PIXELS = 260_000_000
 LONGEST_PDF_SIDE = 14_400  # points; the format's own limit
 PDF_SIDE = 3000  # pixels along a PDF page's longer side, in which its cells' corners are given
 USUAL_SIDE = 2000
 
-_DECODING_ERRORS = (
-    OSError,
-    ValueError,
-    SyntaxError,
-    EOFError,
-    RuntimeError,
-    TypeError,
-    KeyError,
-    IndexError,
-    struct.error,
-)
 _T = Image.Transpose
 _TURNS = {
     2: _T.FLIP_LEFT_RIGHT,
@@ -46,30 +31,13 @@ _TURNS = {
 
 @dataclass(frozen=True)
 class Photo:
-    pixels: warp.Image  # uint8, grey (rows, columns) or RGB (rows, columns, 3)
+    pixels: NDArray[np.uint8]  # uint8, grey (rows, columns) or RGB (rows, columns, 3)
     size: tuple[int, int]  # width and height of the whole upright photo, which `pixels` may be a reduction of
     taken: datetime.date | None = None
 
     @property
     def scale(self) -> float:
         return float(self.pixels.shape[1] / self.size[0])
-
-
-@contextmanager
-def open_image(path: Path) -> Iterator[Image.Image]:
-    if kind_of(path) == "heic":
-        import pillow_heif
-
-        pillow_heif.register_heif_opener(thumbnails=False)
-    if Image.MAX_IMAGE_PIXELS is not None:  # Pillow's own limit would refuse a 200 MP phone photo
-        Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MOST_PIXELS)
-    try:  # given a path, Pillow would map a turned TIFF into memory with its sides swapped
-        with warnings.catch_warnings(action="ignore"), path.open("rb") as file, Image.open(file) as image:
-            yield image
-    except Image.DecompressionBombError as error:
-        raise UnreadableError("too_many_pixels", {"limit": MOST_PIXELS // 10**6}) from error
-    except _DECODING_ERRORS as error:
-        raise UnreadableError("damaged") from error
 
 
 def _plain(image: Image.Image, mode: str) -> Image.Image:
@@ -84,7 +52,7 @@ def _plain(image: Image.Image, mode: str) -> Image.Image:
 
 def _exif(image: Image.Image) -> tuple[Image.Transpose | None, datetime.date | None]:
     turn = taken = None
-    with suppress(*_DECODING_ERRORS):  # a photo with broken metadata is still a photo
+    with suppress(*DECODING_ERRORS):  # a photo with broken metadata is still a photo
         exif = image.getexif()
         turn = _TURNS.get(exif.get(ExifTags.Base.Orientation, 1))
         stamp = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal) or exif.get(ExifTags.Base.DateTime)

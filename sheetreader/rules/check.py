@@ -2,11 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from sheetreader.readings import COLUMNS, Reading, Row
-from sheetreader.rules import doubts, games, house
-from sheetreader.rules.deal import Written, failed_closer, may_be_tie
-from sheetreader.rules.weighing import Weighed, World, totals_of, weigh_razem, weigh_row
-from sheetreader.sheet import (
+from sheetreader.model.reading import ROLES, Reading, Row
+from sheetreader.model.sheet import (
     HABITS,
     RULE_CHOICES,
     Cell,
@@ -19,6 +16,9 @@ from sheetreader.sheet import (
     Severity,
     Sheet,
 )
+from sheetreader.rules import doubts, games, house
+from sheetreader.rules.deal import Written, failed_closer, may_be_tie
+from sheetreader.rules.weighing import Weighed, World, totals_of, weigh_razem, weigh_row
 
 SURE_CLOSING = 0.85
 FEWEST_FAILING_ROWS = 4  # before "most rows fail" means anything
@@ -95,7 +95,7 @@ def _check_row(context: _Context, row: Row, weighed: Weighed) -> tuple[Deal, lis
     shown, number = doubts.choose(weighed, row.cells), row.number
     deal = shown.deal
     assert deal is not None
-    cells = doubts.cells_of(weighed, shown, row.cells, [f"{number}.{c}.{p}" for p in (1, 2) for c in COLUMNS])
+    cells = doubts.cells_of(weighed, shown, row.cells, [f"{number}.{c}.{p}" for p in (1, 2) for c in ROLES])
     findings = [replace(f, row=number, cell=_address(f, number, deal)) for f in shown.findings]
     closing_unsure = weighed.share(lambda w: w.deal is not None and w.deal.closed == deal.closed) < SURE_CLOSING
     closing_unsure |= (row.note.closed if deal.closed else 1 - row.note.closed) < doubts.CLOSE_INK

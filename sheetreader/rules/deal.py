@@ -4,8 +4,8 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sheetreader.notation import Entry
-from sheetreader.sheet import Finding, HouseRules, Score
+from sheetreader.model.notation import Entry
+from sheetreader.model.sheet import Finding, HouseRules, Score
 
 TRICK_VALUES = frozenset((0, *range(2, 9), *range(10, 16), 20, 21, 22))
 ALL_CARDS, BONUS, ENOUGH, HALF = 120, 10, 66, 33

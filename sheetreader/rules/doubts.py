@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sheetreader.readings import COLUMNS, Ink
+from sheetreader.model.reading import ROLES, Ink
+from sheetreader.model.sheet import Cell, Finding
 from sheetreader.rules.weighing import Weighed, World
-from sheetreader.sheet import Cell, Finding
 
 SURE_CELL = 0.99  # docs/figures.md shows the trade-off
 SURE_MISTAKE = 0.9
@@ -87,7 +87,7 @@ def rests_on_a_doubt(weighed: Weighed, shown: World, cells: list[Cell]) -> bool:
             return True
     # A list has too many readings to list them all, and any of them may add up.
     sums = [finding.details for finding in shown.findings if finding.kind == "sum_wrong"]
-    return any(shown.picks[3 * each["player"] + COLUMNS.index(each["column"])].ink < CLEAR_INK for each in sums)
+    return any(shown.picks[3 * each["player"] + ROLES.index(each["column"])].ink < CLEAR_INK for each in sums)
 
 
 def with_sure_ink(cells: list[Cell], shown: World) -> list[Cell]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from sheetreader.sheet import Game, HouseRules, Score, Settings
+from sheetreader.model.sheet import Game, HouseRules, Score, Settings
 
 Totals = tuple[tuple[int, ...], tuple[int, ...]]  # each player's numbers in Razem
 

@@ -4,12 +4,12 @@ import itertools
 from dataclasses import replace
 from typing import Any
 
-from sheetreader.notation import Entry
-from sheetreader.readings import COLUMNS, Reading
+from sheetreader.model.notation import Entry
+from sheetreader.model.reading import ROLES, Reading
+from sheetreader.model.sheet import HABITS, RULE_CHOICES, HouseRules, Settings
 from sheetreader.rules import games
 from sheetreader.rules.deal import Written, judge
 from sheetreader.rules.options import options
-from sheetreader.sheet import HABITS, RULE_CHOICES, HouseRules, Settings
 
 FEWEST_FAILURES = 2  # one failing row is a slip, whatever would explain it
 
@@ -17,7 +17,7 @@ FEWEST_FAILURES = 2  # one failing row is a slip, whatever would explain it
 def plain_deals(reading: Reading, rules: HouseRules, settings: Settings) -> list[Written]:
     """Every row by its ink alone."""
     rows = [
-        [options(ink, c, rules)[0][0].entry for ink, c in zip(row.cells, COLUMNS * 2, strict=True)]
+        [options(ink, c, rules)[0][0].entry for ink, c in zip(row.cells, ROLES * 2, strict=True)]
         for row in reading.rows
     ]
     pkt = [(e[2].value or 0, e[5].value or 0) for e in rows]

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from sheetreader.notation import Entry, parse
-from sheetreader.readings import Ink
+from sheetreader.model.notation import Entry, parse
+from sheetreader.model.reading import Ink
+from sheetreader.model.sheet import HouseRules
 from sheetreader.rules.deal import ALL_CARDS, BONUS, TRICK_VALUES, is_running
-from sheetreader.sheet import HouseRules
 
 ODD = 0.03  # the weight of what is rare in a column; it is never 0, so that clear ink wins
 SEVEN_IN_PKT = 0.2  # a Polish 1 has a long upstroke, and some have a foot

@@ -10,11 +10,11 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from sheetreader.readings import COLUMNS, Ink, Row
+from sheetreader.model.reading import ROLES, Ink, Row
+from sheetreader.model.sheet import Finding, HouseRules, Score
 from sheetreader.rules import games
 from sheetreader.rules.deal import Written, judge
 from sheetreader.rules.options import Option, options
-from sheetreader.sheet import Finding, HouseRules, Score
 
 # How much rarer than a plain row is one with this finding, with these very numbers.
 PRIORS = {
@@ -73,7 +73,7 @@ def _combinations(inks: Sequence[Ink], columns: Sequence[str], rules: HouseRules
 
 
 def weigh_row(row: Row, rules: HouseRules, before: Score, after_tie: bool) -> Weighed:
-    plain, worlds = _combinations(row.cells, COLUMNS * 2, rules), []
+    plain, worlds = _combinations(row.cells, ROLES * 2, rules), []
     closings = sorted(((1 - row.note.closed, False), (row.note.closed, True)), reverse=True)
     heaviest = 0.0
     for world, (p, closed) in itertools.product(plain.worlds, closings):

@@ -3,10 +3,10 @@
 from flask import Flask
 from werkzeug.exceptions import HTTPException
 
-from sheetreader.archive.store import Archive
 from sheetreader.errors import InputError, SheetReaderError
-from sheetreader.language import Language, say
 from sheetreader.output.html import STATIC
+from sheetreader.season.library import Archive
+from sheetreader.texts import Language, say
 from sheetreader.web import camera_routes, season_routes, sheet_routes
 from sheetreader.web.guard import Guard, harden
 from sheetreader.web.site import Site, language, page

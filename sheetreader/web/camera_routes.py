@@ -7,9 +7,9 @@ from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue as Answer
 from PIL import Image
 
-from sheetreader.archive.questions import needs_a_look
-from sheetreader.language import LANGUAGES
-from sheetreader.photo.files import Page
+from sheetreader.photo.pages import Page
+from sheetreader.season.questions import needs_a_look
+from sheetreader.texts import LANGUAGES
 from sheetreader.web.guard import COOKIE_SECONDS
 from sheetreader.web.network import phone_urls
 from sheetreader.web.site import page, photo, picture, site

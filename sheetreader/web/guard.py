@@ -11,7 +11,7 @@ from flask import Response, abort, redirect, request
 from werkzeug import Response as BaseResponse
 
 from sheetreader.archive.database import plain_errors
-from sheetreader.files import write_whole
+from sheetreader.system.writing import write_whole
 
 COOKIE = "sheetreader_key"
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow

@@ -5,9 +5,9 @@ import io
 from flask import Blueprint, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue as Answer
 
-from sheetreader.archive.questions import needs_a_look
-from sheetreader.archive.standings import Counting, standings
 from sheetreader.export import Season, writer
+from sheetreader.season.questions import needs_a_look
+from sheetreader.season.standings import Counting, standings
 from sheetreader.web.site import language, page, site
 
 routes = Blueprint("season", __name__)

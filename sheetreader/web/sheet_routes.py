@@ -3,13 +3,13 @@
 from flask import Blueprint, abort, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue as Answer
 
-from sheetreader import corrections
-from sheetreader.archive import intake, questions
-from sheetreader.archive.records import Stored
 from sheetreader.errors import SheetReaderError
+from sheetreader.model.sheet import CHOICES
 from sheetreader.output.pictures import Straightened, overlay
 from sheetreader.photo.loading import load
-from sheetreader.sheet import CHOICES
+from sheetreader.rules import corrections
+from sheetreader.season import intake, questions
+from sheetreader.season.stored import Stored
 from sheetreader.web.site import language, page, photo, picture, site
 
 routes = Blueprint("sheet", __name__, url_prefix="/sheets/<int:sheet>")

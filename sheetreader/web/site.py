@@ -7,12 +7,12 @@ from typing import Any
 from flask import Response, current_app, request, url_for
 from PIL.Image import Image
 
-from sheetreader.archive.store import Archive
-from sheetreader.language import LANGUAGES, Language
 from sheetreader.output import html
 from sheetreader.output.pictures import jpeg
-from sheetreader.photo.files import Page
 from sheetreader.photo.loading import Photo, load
+from sheetreader.photo.pages import Page
+from sheetreader.season.library import Archive
+from sheetreader.texts import LANGUAGES, Language
 from sheetreader.web.guard import Guard
 from sheetreader.web.uploads import Uploads
 

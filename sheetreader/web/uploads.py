@@ -8,16 +8,17 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from sheetreader import batch, names
-from sheetreader.archive import intake
 from sheetreader.archive.database import plain_errors
-from sheetreader.archive.intake import Outcome, Shot
 from sheetreader.archive.originals import content_name
-from sheetreader.archive.store import Archive
 from sheetreader.errors import SheetReaderError, UnreadableError
-from sheetreader.files import write_whole
-from sheetreader.photo.files import Page, pages_of
-from sheetreader.readings import Quad
+from sheetreader.model import names
+from sheetreader.model.reading import Quad
+from sheetreader.photo.pages import Page, pages_of
+from sheetreader.season import intake
+from sheetreader.season.intake import Outcome, Shot
+from sheetreader.season.library import Archive
+from sheetreader.system import batch
+from sheetreader.system.writing import write_whole
 
 READERS = 2
 MOST_REMEMBERED = 2000
@@ -34,9 +35,9 @@ class Upload:
 
 
 def _warm_up() -> None:
-    from sheetreader.reading.page import load_networks
+    from sheetreader.reader import load_recognisers
 
-    load_networks()
+    load_recognisers()
 
 
 class Uploads:

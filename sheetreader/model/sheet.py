@@ -1,0 +1,139 @@
+"""A checked sheet. Pairs are (left player, right player)."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from sheetreader.model.reading import ROLES, Quad
+
+Score = tuple[int, int]
+Severity = Literal["mistake", "doubt", "note"]
+Status = Literal["ok", "review", "mistakes"]
+
+RULE_CHOICES: dict[str, tuple[int | bool, ...]] = {
+    "game_to": (7, 11),
+    "false_call_penalty": (1, 2, 3),
+    "last_trick_bonus": (True, False),
+    "nine_exchange": (True, False),
+    "meld_needs_trick": (True, False),
+    "closing": (True, False),
+}
+HABITS = ("running_pkt", "running_lists", "melds_in_oczka")
+CHOICES = RULE_CHOICES | dict.fromkeys(HABITS, (True, False))
+
+
+@dataclass(frozen=True)
+class HouseRules:
+    """The rules that a sheet is checked under, and the players' habits in keeping score."""
+
+    game_to: int = 7
+    false_call_penalty: int = 2
+    last_trick_bonus: bool = True
+    nine_exchange: bool | None = None  # these three never turn a row into a mistake, so they need no default
+    meld_needs_trick: bool | None = None
+    closing: bool | None = None
+    running_pkt: bool = False
+    running_lists: bool = False
+    melds_in_oczka: bool = False
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What the user says about a sheet; it outranks the photo."""
+
+    rules: dict[str, Any] = field(default_factory=dict)  # by the field names of HouseRules
+    start: Score = (0, 0)
+    players: tuple[str | None, str | None] = (None, None)
+    new_games: frozenset[int] = frozenset()  # rows at which a game begins, whatever the score
+    closers: dict[int, int] = field(default_factory=dict)  # by row
+    accepted: frozenset[str] = frozenset()  # doubts about the whole sheet that someone has looked into
+
+    def __post_init__(self) -> None:
+        for rule, value in self.rules.items():
+            if value not in CHOICES.get(rule, ()):
+                raise ValueError(f"no such house rule: {rule}={value!r}")
+
+
+@dataclass(frozen=True)
+class Cell:
+    address: str  # such as "4.pkt.2" or "razem.pkt.1"
+    text: str
+    value: int | None
+    parts: tuple[int, ...]
+    stated: int | None
+    confidence: float
+    doubtful: bool
+    alternatives: tuple[str, ...]  # other texts that the ink allows, likeliest first
+    quad: Quad
+    confirmed: bool
+
+
+@dataclass(frozen=True)
+class Deal:
+    row: int
+    oczka: tuple[Cell, Cell]
+    meld: tuple[Cell, Cell]
+    pkt: tuple[Cell, Cell]
+    trump: str | None
+    closed: bool
+    closed_by: int | None
+    points: Score  # won in this deal as written; not the cells' values where these are running totals
+    points_by_rules: Score
+    note_quad: Quad
+
+    @property
+    def cells(self) -> tuple[Cell, ...]:
+        """From left to right."""
+        return tuple(getattr(self, column)[player] for player in (0, 1) for column in ROLES)
+
+    @property
+    def played(self) -> bool:
+        return any(cell.parts for cell in self.cells) or self.closed or self.trump is not None
+
+
+@dataclass(frozen=True)
+class Game:
+    rows: tuple[int, ...]
+    pkt: Score
+    winner: int | None
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    severity: Severity
+    row: int | None = None
+    cell: str | None = None  # the address to correct or confirm
+    details: dict[str, Any] = field(default_factory=dict)  # what its message needs
+
+
+@dataclass(frozen=True)
+class Sheet:
+    players: tuple[str | None, str | None]
+    house_rules: HouseRules
+    rule_sources: dict[str, str]  # user, box, table or default
+    start: Score
+    rows: tuple[Deal, ...]  # every printed row, empty ones too
+    games: tuple[Game, ...]
+    games_by_rules: tuple[Game, ...]
+    razem: tuple[Cell, ...]  # as written: none, or one for each player
+    findings: tuple[Finding, ...]
+    name_quads: tuple[Quad, ...] = ()
+    size: tuple[int, int] = (0, 0)  # of the photo
+
+    @property
+    def deals(self) -> tuple[Deal, ...]:
+        return tuple(row for row in self.rows if row.played)
+
+    @property
+    def total(self) -> Score:
+        """Each player's game points as written."""
+        return sum(row.points[0] for row in self.rows), sum(row.points[1] for row in self.rows)
+
+    @property
+    def cells(self) -> dict[str, Cell]:
+        return {cell.address: cell for cell in (*(cell for row in self.rows for cell in row.cells), *self.razem)}
+
+    @property
+    def status(self) -> Status:
+        severities = {finding.severity for finding in self.findings}
+        return "mistakes" if "mistake" in severities else "review" if "doubt" in severities else "ok"

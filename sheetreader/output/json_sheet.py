@@ -1,0 +1,63 @@
+"""The JSON of a sheet; docs/formats.md describes it."""
+
+from dataclasses import asdict
+from typing import Any
+
+from sheetreader.model.reading import ROLES
+from sheetreader.model.sheet import HABITS, RULE_CHOICES, Cell, Deal, Game, Sheet
+from sheetreader.output.messages import message
+from sheetreader.texts import Language
+
+FORMAT = 1
+Record = dict[str, Any]
+
+
+def _cell(cell: Cell) -> Record:
+    return {
+        "value": cell.value,
+        "parts": list(cell.parts),
+        "stated": cell.stated,
+        "text": cell.text,
+        "confidence": round(cell.confidence, 4),
+        "doubtful": cell.doubtful,
+        "alternatives": list(cell.alternatives) if cell.doubtful else [],
+        "confirmed": cell.confirmed,
+        "quad": [list(point) for point in cell.quad],
+    }
+
+
+def _deal(deal: Deal) -> Record:
+    cells: Record = {column: [_cell(cell) for cell in getattr(deal, column)] for column in ROLES}
+    notes = {"trump": deal.trump, "closed": deal.closed, "closed_by": deal.closed_by}
+    return {
+        "row": deal.row,
+        **cells,
+        **notes,
+        "points": list(deal.points),
+        "note_quad": list(map(list, deal.note_quad)),
+    }
+
+
+def _game(game: Game) -> Record:
+    return {"rows": list(game.rows), "pkt": list(game.pkt), "winner": game.winner}
+
+
+def sheet_record(sheet: Sheet, lang: Language) -> Record:
+    rules = asdict(sheet.house_rules)
+    return {
+        "format": FORMAT,
+        "status": sheet.status,
+        "players": list(sheet.players),
+        "house_rules": {rule: rules[rule] for rule in RULE_CHOICES},
+        "habits": [habit for habit in HABITS if rules[habit]],
+        "rule_sources": sheet.rule_sources,
+        "start": list(sheet.start),
+        "deals": [_deal(deal) for deal in sheet.deals],
+        "games": [_game(game) for game in sheet.games],
+        "games_by_rules": [_game(game) for game in sheet.games_by_rules],
+        "razem": {"computed": list(sheet.total), "written": [_cell(cell) for cell in sheet.razem] or [None, None]},
+        "findings": [
+            {"kind": f.kind, "severity": f.severity, "row": f.row, "cell": f.cell, "message": message(sheet, f, lang)}
+            for f in sheet.findings
+        ],
+    }

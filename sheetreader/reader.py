@@ -1,0 +1,38 @@
+"""Reads a page of a file with the recognisers that ship: where files, threads and the pipeline meet."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from sheetreader import pipeline
+from sheetreader.form.any_table import TableCell, read_cells
+from sheetreader.model.reading import Quad, Reading
+from sheetreader.photo.loading import USUAL_SIDE, Photo, load
+from sheetreader.photo.pages import Page
+from sheetreader.recognition.recognisers import shipped
+from sheetreader.vision.view import View
+
+WHOLE = 0.9  # a picture at this scale of its photo holds all that there is to see
+
+
+def _view(page: Page, photo: Photo) -> View:
+    if photo.scale >= WHOLE:
+        return View(photo.pixels, photo.size)
+    return View(photo.pixels, photo.size, lambda: load(page, 2 * USUAL_SIDE).pixels)
+
+
+def load_recognisers() -> None:
+    """Ahead of their first use."""
+    shipped().load()
+
+
+def read_page(page: Page, known: Sequence[str] = (), corners: Quad | None = None) -> Reading:
+    with ThreadPoolExecutor(1) as beside:  # a lone photo has a second core
+        beside.submit(shipped().load)
+        photo = load(page)
+        reading = pipeline.read(_view(page, photo), shipped(), known, corners)
+    return replace(reading, taken=photo.taken.isoformat() if photo.taken else None)
+
+
+def read_tables(page: Page) -> list[TableCell]:
+    return read_cells(shipped(), _view(page, load(page)))

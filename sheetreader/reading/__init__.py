@@ -1,1 +1,0 @@
-"""Reads the writing in cells."""

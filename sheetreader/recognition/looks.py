@@ -1,0 +1,71 @@
+"""Reads cells with a network, looking more than once at those that are not plain."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+from sheetreader.recognition import ctc
+from sheetreader.recognition.cutting import BLANK, Patch, cut, strength
+from sheetreader.recognition.hand import Hand
+from sheetreader.recognition.recognisers import Recognisers
+from sheetreader.recognition.strip import NUMBER_ALPHABET, WORD_ALPHABET
+from sheetreader.vision.warp import Floats, Image
+
+Texts = dict[str, float]  # as the network spells them, "#" and "?" included, with their probabilities
+
+PLAIN = 0.995  # a first look at numbers that is this sure gets no second
+PLAIN_WORD = 0.97
+OTHER_LOOKS = ((1.15, 1.15), (0.88, 0.9))  # stretch and zoom
+VETO = 0.002
+
+
+def spell(frames: Floats, alphabet: str) -> Texts:
+    """The texts of a cell, with its two lines joined by a newline."""
+    first, second = (ctc.search(line, alphabet) for line in frames)
+    texts: Texts = defaultdict(float)
+    for top, p in first.items():
+        for bottom, q in second.items():
+            if p * q > ctc.NEGLIGIBLE / 2:
+                texts[f"{top}\n{bottom}".strip()] += p * q
+    return texts
+
+
+def _pooled(views: list[Texts]) -> Texts:
+    """The geometric mean, in which no one view can rule a text out."""
+    texts = dict.fromkeys(text for view in views for text in view)
+    means = {t: math.prod(view.get(t, 0) + VETO for view in views) ** (1 / len(views)) - VETO for t in texts}
+    scale = sum(sum(view.values()) for view in views) / len(views) / (sum(means.values()) or 1)
+    return {text: mean * scale for text, mean in means.items()}
+
+
+def _surest(texts: Texts) -> float:
+    return max(texts.values(), default=0)
+
+
+def _inked(gray: Image, patches: Sequence[Patch]) -> dict[int, Image]:
+    return {i: strip for i, patch in enumerate(patches) if strength(strip := cut(gray, patch)) > BLANK}
+
+
+def read_words(recognisers: Recognisers, gray: Image, patches: Sequence[Patch]) -> list[Texts]:
+    strips, found = _inked(gray, patches), [{"": 1.0} for _ in patches]
+    for index, first in zip(strips, recognisers.words.run(list(strips.values())), strict=True):
+        found[index] = spell(first.frames, WORD_ALPHABET)
+        if _surest(found[index]) < PLAIN_WORD:
+            others = recognisers.words.run([cut(gray, patches[index], *view) for view in OTHER_LOOKS])
+            found[index] = _pooled([found[index], *(spell(other.frames, WORD_ALPHABET) for other in others)])
+    return found
+
+
+def read_numbers(recognisers: Recognisers, gray: Image, patches: Sequence[Patch]) -> list[Texts]:
+    """The cells of one sheet belong in one call, where they tell of each other's hand."""
+    strips, found = _inked(gray, patches), [{"": 1.0} for _ in patches]
+    firsts = {model: model.run(list(strips.values())) for model in recognisers.numbers}
+    hands = {model: Hand(outputs) for model, outputs in firsts.items()}
+    for cell, index in enumerate(strips):
+        outputs = [(model, firsts[model][cell]) for model in recognisers.numbers]
+        found[index] = _pooled([spell(output.frames, NUMBER_ALPHABET) for _, output in outputs])
+        if _surest(found[index]) < PLAIN:
+            for model, look in zip(recognisers.numbers, OTHER_LOOKS, strict=True):
+                outputs.append((model, model.run([cut(gray, patches[index], *look)])[0]))
+            found[index] = _pooled([spell(hands[m].frames(output, cell), NUMBER_ALPHABET) for m, output in outputs])
+    return found
