@@ -1,15 +1,12 @@
 """From a photo's pixels to a `Reading`: the stages, in order."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
-from sheetreader.form.box import read_box
-from sheetreader.form.cells import read_inks
-from sheetreader.form.notes import read_notes
-from sheetreader.form.players import read_names
+from sheetreader.form.margins import read_margins
+from sheetreader.form.rows import read_rows
 from sheetreader.form.search import find_deal_table
-from sheetreader.form.visibility import Visibility, troubles_of
-from sheetreader.model.reading import Quad, Reading, Row
+from sheetreader.form.visibility import Visibility
+from sheetreader.model.reading import Quad, Reading
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.vision.view import View
 
@@ -18,20 +15,17 @@ def read(view: View, recognisers: Recognisers, known: Sequence[str] = (), corner
     """Everything that is written on the sheet. `corners` point out a table that was not found."""
     view, table = find_deal_table(recognisers, view, corners)
     seen = Visibility(view.gray, table)
-    troubles = troubles_of(table, seen)
-    cells, razem = read_inks(recognisers, view, table, seen)
-    notes = read_notes(recognisers, view, table, seen)
-    names = read_names(recognisers, view, table, known)
-    rules = read_box(recognisers, view.gray, table)
-    if "notes_unseen" in troubles:
-        notes = [replace(note, closed=max(note.closed, 0.1)) for note in notes]
+    rows, razem = read_rows(recognisers, view, table, seen, known)
+    margins = read_margins(recognisers, view, table, known)
     return Reading(
-        rows=tuple(Row(number, *row) for number, row in enumerate(zip(cells, notes, strict=True), 1)),
+        rows=rows,
         razem=razem,
-        names=names,
-        box=rules.marked,
-        box_unread=rules.unread,
-        troubles=(*troubles, *["no_tesseract"] * rules.skipped),
+        names=margins.names,
+        box=margins.rules,
+        box_unread=margins.unread_rules,
+        box_quad=margins.box_quad,
+        day=margins.day,
+        troubles=tuple(seen.troubles()),
         size=view.size,
         model=recognisers.version,
     )

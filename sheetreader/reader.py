@@ -31,7 +31,9 @@ def read_page(page: Page, known: Sequence[str] = (), corners: Quad | None = None
         beside.submit(shipped().load)
         photo = load(page)
         reading = pipeline.read(_view(page, photo), shipped(), known, corners)
-    return replace(reading, taken=photo.taken.isoformat() if photo.taken else None)
+    if photo.taken is None:
+        return reading
+    return replace(reading, taken=photo.taken.date().isoformat(), taken_at=photo.taken.isoformat())
 
 
 def read_tables(page: Page) -> list[TableCell]:

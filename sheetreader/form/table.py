@@ -25,6 +25,7 @@ class DealTable:
     rows: tuple[Span, ...]
     razem: tuple[Span, ...]  # none, one, or a row for each game
     closed_right: bool = True  # whether the table is seen to end on the right
+    skipped: tuple[int, ...] = ()  # deal numbers that the printed ones jump over; `rows` has no span for them
 
     @property
     def pitch(self) -> float:

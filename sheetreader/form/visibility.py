@@ -66,13 +66,13 @@ class Visibility:
         depth = profile.max() - profile
         return float(depth.sum() / (depth.max() + 1e-6) / PITCH)
 
-
-def troubles_of(table: DealTable, seen: Visibility) -> list[str]:
-    beside = box((table.right, table.right + 0.3 * table.pitch), (table.rows[0][0], table.rows[-1][1]))
-    found = {
-        "top_unseen": table.header is None,
-        "bottom_unseen": not table.razem,
-        "notes_unseen": seen.outside(beside) and not table.closed_right,
-        "blurred": seen.rule_width(table.rows) > WIDEST_RULE,
-    }
-    return [trouble for trouble, holds in found.items() if holds]
+    def troubles(self) -> list[str]:
+        table = self.table
+        beside = box((table.right, table.right + 0.3 * table.pitch), (table.rows[0][0], table.rows[-1][1]))
+        found = {
+            "top_unseen": table.header is None,
+            "bottom_unseen": not table.razem,
+            "notes_unseen": self.outside(beside) and not table.closed_right,
+            "blurred": self.rule_width(table.rows) > WIDEST_RULE,
+        }
+        return [trouble for trouble, holds in found.items() if holds]

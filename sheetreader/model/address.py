@@ -7,7 +7,7 @@ from typing import Literal, cast, get_args
 
 from sheetreader.model.reading import Column
 
-RowFact = Literal["trump", "closed", "new_game"]
+RowFact = Literal["trump", "closed", "new_game", "kind"]
 SheetFact = Literal["date", "season", "start", "continues"]
 
 
@@ -32,9 +32,10 @@ class RowAddress:
 @dataclass(frozen=True)
 class NameAddress:
     player: int
+    row: int | None = None  # from which new players go on; None for the sheet's own
 
     def __str__(self) -> str:
-        return f"name.{self.player + 1}"
+        return f"{self.row}.name.{self.player + 1}" if self.row else f"name.{self.player + 1}"
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,8 @@ def parse_address(text: str) -> Address | None:
             return RowAddress(int(row), cast(RowFact, fact))
         case ["name", "1" | "2" as player]:
             return NameAddress(int(player) - 1)
+        case [row, "name", "1" | "2" as player] if _ROW.fullmatch(row):
+            return NameAddress(int(player) - 1, int(row))
         case ["rule", rule]:
             return RuleAddress(rule)
         case ["seen", trouble]:

@@ -28,6 +28,10 @@ class Ink:
     quad: Quad = ()
     hidden: bool = False  # covered, or outside the photo
     confirmed: bool = False  # a person typed it
+    no_number: float = 0.0  # the probability that the ink is a word, a doodle or a scribble
+    crossed_out: float = 0.0  # ... that nothing but crossed-out writing stands there
+    open_end: float = 0.0  # ... that a list ends with a sign, and so goes on
+    open_start: float = 0.0  # ... that it begins with one
 
     @property
     def text(self) -> str:
@@ -46,20 +50,43 @@ class Note:
 
 
 @dataclass(frozen=True)
-class Row:
-    number: int
-    cells: tuple[Ink, ...]  # in the order of COLUMNS
-    note: Note = Note()
-
-    def ink(self, column: Column) -> Ink:
-        return self.cells[COLUMNS.index(column)]
-
-
-@dataclass(frozen=True)
 class Name:
     text: str | None = None  # None unless sure
     initial: str | None = None  # may be sure when the whole name is not
     quad: Quad = ()
+    spelling: str | None = None  # of a name that is not sure, for a person to confirm
+
+
+@dataclass(frozen=True)
+class Day:
+    """What stands after "Data:", in ISO spelling."""
+
+    text: str | None = None  # None unless sure
+    guesses: tuple[str, ...] = ()  # for a person to confirm, likeliest first
+    quad: Quad = ()
+
+
+@dataclass(frozen=True)
+class Marks:
+    """Ink that belongs to a row and to none of its cells. The figures are probabilities."""
+
+    struck: float = 0.0  # strokes run through its writing, or cross it out while it is unused
+    line_above: float = 0.0  # someone drew a line across the table between it and the row before
+    drawing: float = 0.0  # a doodle or a remark runs through it, heedless of the cells
+    total_word: float = 0.0  # it holds a word such as "razem"
+    names: tuple[Name, ...] = ()  # none, or what stands in each player's columns
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int
+    cells: tuple[Ink, ...]  # in the order of COLUMNS
+    note: Note = Note()
+    marks: Marks = Marks()
+    missing: bool = False  # the printed deal numbers skip it, as in a fold; its cells are hidden
+
+    def ink(self, column: Column) -> Ink:
+        return self.cells[COLUMNS.index(column)]
 
 
 @dataclass(frozen=True)
@@ -73,3 +100,6 @@ class Reading:
     size: tuple[int, int] = (0, 0)  # the photo's width and height
     taken: str | None = None  # the day of the photo, in ISO spelling
     model: str = ""
+    taken_at: str | None = None  # the photo's day and time by the camera's clock, in ISO spelling
+    day: Day = Day()
+    box_quad: Quad = ()  # where the house rules stand

@@ -8,6 +8,9 @@ from sheetreader.model.reading import ROLES, Quad
 Score = tuple[int, int]
 Severity = Literal["mistake", "doubt", "note"]
 Status = Literal["ok", "review", "mistakes"]
+RowKind = Literal["deal", "total", "continued", "ignore", "players"]
+ROW_KINDS: tuple[RowKind, ...] = ("deal", "total", "continued", "ignore", "players")
+Players = tuple[str | None, str | None]
 
 RULE_CHOICES: dict[str, tuple[int | bool, ...]] = {
     "game_to": (7, 11),
@@ -46,6 +49,10 @@ class Settings:
     new_games: frozenset[int] = frozenset()  # rows at which a game begins, whatever the score
     closers: dict[int, int] = field(default_factory=dict)  # by row
     accepted: frozenset[str] = frozenset()  # doubts about the whole sheet that someone has looked into
+    kinds: dict[int, RowKind] = field(default_factory=dict)  # by row
+    row_names: dict[tuple[int, int], str] = field(default_factory=dict)  # new players, by their row and side
+    same_games: frozenset[int] = frozenset()  # rows at which no game begins, though a line is drawn above
+    start_given: bool = False  # whether someone said what `start` is, even 0 : 0
 
     def __post_init__(self) -> None:
         for rule, value in self.rules.items():
@@ -79,6 +86,7 @@ class Deal:
     points: Score  # won in this deal as written; not the cells' values where these are running totals
     points_by_rules: Score
     note_quad: Quad
+    kind: RowKind = "deal"
 
     @property
     def cells(self) -> tuple[Cell, ...]:
@@ -87,7 +95,8 @@ class Deal:
 
     @property
     def played(self) -> bool:
-        return any(cell.parts for cell in self.cells) or self.closed or self.trump is not None
+        written = any(cell.parts for cell in self.cells) or self.closed or self.trump is not None
+        return written and self.kind == "deal"
 
 
 @dataclass(frozen=True)
@@ -95,6 +104,7 @@ class Game:
     rows: tuple[int, ...]
     pkt: Score
     winner: int | None
+    players: Players | None = None  # where others than the sheet's own took over
 
 
 @dataclass(frozen=True)
@@ -119,6 +129,7 @@ class Sheet:
     findings: tuple[Finding, ...]
     name_quads: tuple[Quad, ...] = ()
     size: tuple[int, int] = (0, 0)  # of the photo
+    complete: bool = True  # whether all of the sheet was seen and could be checked
 
     @property
     def deals(self) -> tuple[Deal, ...]:

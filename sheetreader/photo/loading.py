@@ -33,7 +33,7 @@ _TURNS = {
 class Photo:
     pixels: NDArray[np.uint8]  # uint8, grey (rows, columns) or RGB (rows, columns, 3)
     size: tuple[int, int]  # width and height of the whole upright photo, which `pixels` may be a reduction of
-    taken: datetime.date | None = None
+    taken: datetime.datetime | None = None
 
     @property
     def scale(self) -> float:
@@ -50,13 +50,13 @@ def _plain(image: Image.Image, mode: str) -> Image.Image:
     return image if image.mode == mode else image.convert(mode)
 
 
-def _exif(image: Image.Image) -> tuple[Image.Transpose | None, datetime.date | None]:
+def _exif(image: Image.Image) -> tuple[Image.Transpose | None, datetime.datetime | None]:
     turn = taken = None
     with suppress(*DECODING_ERRORS):  # a photo with broken metadata is still a photo
         exif = image.getexif()
         turn = _TURNS.get(exif.get(ExifTags.Base.Orientation, 1))
         stamp = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal) or exif.get(ExifTags.Base.DateTime)
-        taken = datetime.date.fromisoformat(str(stamp)[:10].replace(":", "-"))
+        taken = datetime.datetime.fromisoformat(str(stamp)[:19].replace(":", "-", 2))
     return turn, taken
 
 

@@ -101,7 +101,7 @@ def _row(row: Row, said: Mapping[str, str]) -> Row:
     note = replace(row.note, trump=said.get(f"{row.number}.trump", row.note.trump) or None)
     if closed := said.get(f"{row.number}.closed"):
         note = replace(note, closed=float(closed != "no"), hidden=False)
-    return Row(row.number, tuple(map(_ink, row.cells, texts)), note)
+    return replace(row, cells=tuple(map(_ink, row.cells, texts)), note=note)
 
 
 def corrected(reading: Reading, said: Mapping[str, str]) -> Reading:

@@ -1,0 +1,25 @@
+"""Reads what stands around the deal table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sheetreader.form.box import read_box
+from sheetreader.form.players import read_names
+from sheetreader.form.table import DealTable
+from sheetreader.model.reading import Day, Name, Quad
+from sheetreader.recognition.recognisers import Recognisers
+from sheetreader.vision.view import View
+
+
+@dataclass(frozen=True)
+class Margins:
+    names: tuple[Name, ...]
+    rules: dict[str, int | bool]
+    unread_rules: tuple[str, ...]
+    box_quad: Quad = ()
+    day: Day = Day()
+
+
+def read_margins(recognisers: Recognisers, view: View, table: DealTable, known: Sequence[str]) -> Margins:
+    rules = read_box(recognisers, view.gray, table)
+    return Margins(read_names(recognisers, view, table, known), rules.marked, rules.unread)
