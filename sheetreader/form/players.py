@@ -47,9 +47,12 @@ def name_in(transcripts: Sequence[Floats], known: Sequence[str]) -> Name:
     return Name(None, initials.pop() if len(initials) == 1 else None)
 
 
+def read_name(recognisers: Recognisers, view: View, patch: Patch, known: Sequence[str]) -> Name:
+    """The name that is written in one patch."""
+    return replace(name_in(lexicon.transcribe(recognisers, view.gray, patch), known), quad=view.quad(patch.quad))
+
+
 def read_names(recognisers: Recognisers, view: View, table: DealTable, known: Sequence[str]) -> tuple[Name, ...]:
-    found = []
-    for patch in name_patches(table):
-        name = name_in(lexicon.transcribe(recognisers, view.gray, patch), known) if table.header else Name()
-        found.append(replace(name, quad=view.quad(patch.quad)))
-    return tuple(found)
+    if table.header is None:
+        return tuple(Name(quad=view.quad(patch.quad)) for patch in name_patches(table))
+    return tuple(read_name(recognisers, view, patch, known) for patch in name_patches(table))
