@@ -51,6 +51,19 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             fingerprint BLOB NOT NULL)""",
         "CREATE INDEX derived_by_continues ON derived (continues)",
     ),
+    (
+        """CREATE TABLE statements (
+            id INTEGER PRIMARY KEY,
+            act INTEGER NOT NULL,
+            kind TEXT NOT NULL,
+            key TEXT NOT NULL,
+            value TEXT NOT NULL,
+            made TEXT NOT NULL,
+            undone INTEGER NOT NULL DEFAULT 0)""",
+        """INSERT INTO statements (act, kind, key, value, made)
+            SELECT rowid, 'player', spelling, name, '' FROM players ORDER BY rowid""",
+        "CREATE TABLE ledgers (sheet INTEGER PRIMARY KEY REFERENCES sheets, ledger TEXT NOT NULL)",
+    ),
 )
 
 

@@ -1,19 +1,33 @@
-"""What people say about a sheet, as an address and a text; docs/commands.md lists the addresses."""
+"""What people say about a sheet, as an address and a text; docs/archive.md lists the addresses."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from sheetreader.errors import InputError
 from sheetreader.model import names, notation
+from sheetreader.model.address import (
+    Address,
+    CellAddress,
+    NameAddress,
+    RowAddress,
+    RuleAddress,
+    SeenAddress,
+    SheetAddress,
+    parse_address,
+)
 from sheetreader.model.dates import parse_date
-from sheetreader.model.reading import ROLES, SUITS, Ink, Reading, Row
-from sheetreader.model.sheet import CHOICES, Settings
+from sheetreader.model.reading import COLUMNS, SUITS, Column, Ink, Name, Reading, Row
+from sheetreader.model.sheet import CHOICES, ROW_KINDS, RowKind, Settings
 
 LONGEST_NAME = 60
 YES_NO = ("yes", "no")
-_ROW = "[1-9][0-9]?"
-_NUMBERS = re.compile(rf"({_ROW}\.(oczka|meld|pkt)|razem\.pkt)\.[12]")
+_ROW_CHOICES: dict[str, tuple[str, ...]] = {
+    "trump": (*SUITS, ""),
+    "closed": ("no", "yes", "1", "2"),
+    "new_game": YES_NO,
+    "kind": ROW_KINDS,
+}
 _SYNONYMS = {
     "tak": "yes",
     "true": "yes",
@@ -23,23 +37,37 @@ _SYNONYMS = {
     "karo": "diamonds",
     "trefl": "clubs",
     "pik": "spades",
-}
-_SYNONYMS |= {symbol: suit for suit, symbol in SUITS.items()}
-_FIXED = {
-    rf"{_ROW}\.trump": (*SUITS, ""),
-    rf"{_ROW}\.closed": ("no", "yes", "1", "2"),
-    rf"{_ROW}\.new_game": YES_NO,
-    r"seen\.(top_unseen|bottom_unseen|notes_unseen|blurred|unknown_habit)": YES_NO,
-} | {rf"rule\.{rule}": YES_NO if values[0] is True else tuple(map(str, values)) for rule, values in CHOICES.items()}
+    "rozdanie": "deal",
+    "suma": "total",
+    "dalej": "continued",
+    "pomiń": "ignore",
+    "gracze": "players",
+} | {symbol: suit for suit, symbol in SUITS.items()}
 
 
-def choices(address: str) -> tuple[str, ...]:
+def _parsed(address: Address | str) -> Address | None:
+    return parse_address(address) if isinstance(address, str) else address
+
+
+def choices(address: Address | str) -> tuple[str, ...]:
     """The texts that an address takes, if they are few."""
-    return next((texts for pattern, texts in _FIXED.items() if re.fullmatch(pattern, address)), ())
+    match _parsed(address):
+        case RowAddress(_, fact):
+            return _ROW_CHOICES[fact]
+        case RuleAddress(rule) if rule in CHOICES:
+            return YES_NO if CHOICES[rule][0] is True else tuple(map(str, CHOICES[rule]))
+        case SeenAddress():
+            return YES_NO
+    return ()
 
 
-def holds_numbers(address: str) -> bool:
-    return bool(_NUMBERS.fullmatch(address))
+def holds_numbers(address: Address | str) -> bool:
+    return isinstance(_parsed(address), CellAddress)
+
+
+def row_of(address: Address | str) -> int | None:
+    place = _parsed(address)
+    return place.row if isinstance(place, CellAddress | RowAddress | NameAddress) else None
 
 
 def checked_name(text: str) -> str:
@@ -48,47 +76,91 @@ def checked_name(text: str) -> str:
     return names.tidy(text)
 
 
+def typed_address(text: str) -> Address:
+    """An address as a person types it. Raises InputError if it is none."""
+    text = text.strip().lower().replace("meld..", "meld.")
+    address = parse_address(text)
+    if address is None or (isinstance(address, RuleAddress) and address.rule not in CHOICES):
+        raise InputError("bad_address", {"address": text[:LONGEST_NAME]})
+    return address
+
+
+def _checked_text(address: Address, text: str) -> str:
+    match address:
+        case CellAddress():
+            if notation.parse(text) is None:
+                raise InputError("bad_numbers", {"text": text[: notation.LONGEST_TEXT]})
+            return text
+        case NameAddress() | SheetAddress("season"):
+            return text and checked_name(text)
+        case SheetAddress("date"):
+            return text and parse_date(text).isoformat()
+        case SheetAddress("start"):
+            if not (found := re.fullmatch(r"(10|[0-9])[ :,/]+(10|[0-9])", text or "0 0")):
+                raise InputError("bad_start")
+            return " ".join(found.groups())
+        case SheetAddress("continues"):
+            if not re.fullmatch("[0-9]{0,9}", text):
+                raise InputError("no_sheet", {"id": text[:LONGEST_NAME]})
+            return text
+    allowed, choice = choices(address), _SYNONYMS.get(text.lower(), text.lower())
+    if choice not in allowed:
+        raise InputError("bad_choice", {"text": choice[:LONGEST_NAME], "choices": ", ".join(filter(None, allowed))})
+    return choice
+
+
 def normalised(address: str, text: str) -> tuple[str, str]:
     """A correction in the spelling in which it is stored. Raises InputError if it is none."""
-    address, text = address.strip().lower().replace("meld..", "meld."), names.tidy(text)
-    if holds_numbers(address):
-        if notation.parse(text) is None:
-            raise InputError("bad_numbers", {"text": text[: notation.LONGEST_TEXT]})
-    elif allowed := choices(address):
-        if (text := _SYNONYMS.get(text.lower(), text.lower())) not in allowed:
-            raise InputError("bad_choice", {"text": text[:LONGEST_NAME], "choices": ", ".join(filter(None, allowed))})
-    elif address in ("name.1", "name.2", "season"):
-        text = text and checked_name(text)
-    elif address == "date":
-        text = text and parse_date(text).isoformat()
-    elif address == "start":
-        if not (found := re.fullmatch(r"(10|[0-9])[ :,/]+(10|[0-9])", text or "0 0")):
-            raise InputError("bad_start")
-        text = " ".join(found.groups())
-    elif address == "continues":
-        if not re.fullmatch("[0-9]{0,9}", text):
-            raise InputError("no_sheet", {"id": text[:LONGEST_NAME]})
-    else:
-        raise InputError("bad_address", {"address": address[:LONGEST_NAME]})
-    return address, text
+    place = typed_address(address)
+    return str(place), _checked_text(place, names.tidy(text))
 
 
-def row_of(address: str) -> int | None:
-    return int(found[1]) if (found := re.match(rf"({_ROW})\.", address)) else None
+def _statements(said: Mapping[str, str]) -> Iterator[tuple[Address, str]]:
+    for text_of_address, text in said.items():
+        if address := parse_address(text_of_address):
+            yield address, text
 
 
 def settings_of(said: Mapping[str, str]) -> Settings:
-    rules = {
-        a.removeprefix("rule."): int(t) if t.isdigit() else t == "yes" for a, t in said.items() if a.startswith("rule.")
-    }
-    left, right = map(int, said.get("start", "0 0").split())
+    rules: dict[str, int | bool] = {}
+    players: list[str | None] = [None, None]
+    start, start_given = (0, 0), False
+    new_games, same_games, accepted = set[int](), set[int](), set[str]()
+    closers: dict[int, int] = {}
+    kinds: dict[int, RowKind] = {}
+    row_names: dict[tuple[int, int], str] = {}
+    for address, text in _statements(said):
+        match address:
+            case RuleAddress(rule):
+                rules[rule] = int(text) if text.isdigit() else text == "yes"
+            case NameAddress(player, None):
+                players[player] = text or None
+            case NameAddress(player, int(row)) if text:
+                row_names[row, player] = text
+            case RowAddress(row, "new_game"):
+                (new_games if text == "yes" else same_games).add(row)
+            case RowAddress(row, "closed") if text.isdigit():
+                closers[row] = int(text) - 1
+            case RowAddress(row, "kind"):
+                kinds[row] = next(kind for kind in ROW_KINDS if kind == text)
+            case SeenAddress(trouble) if text == "yes":
+                accepted.add(trouble)
+            case SheetAddress("start"):
+                left, right = text.split()
+                start, start_given = (int(left), int(right)), True
+            case SheetAddress("continues") if text:
+                start_given = True
     return Settings(
-        rules,
-        (left, right),
-        (said.get("name.1") or None, said.get("name.2") or None),
-        frozenset(row_of(a) or 0 for a, text in said.items() if a.endswith(".new_game") and text == "yes"),
-        {row_of(a) or 0: int(text) - 1 for a, text in said.items() if a.endswith(".closed") and text.isdigit()},
-        frozenset(a.removeprefix("seen.") for a, text in said.items() if a.startswith("seen.") and text == "yes"),
+        rules=rules,
+        start=start,
+        players=(players[0], players[1]),
+        new_games=frozenset(new_games),
+        closers=closers,
+        accepted=frozenset(accepted),
+        kinds=kinds,
+        row_names=row_names,
+        same_games=frozenset(same_games),
+        start_given=start_given,
     )
 
 
@@ -96,12 +168,31 @@ def _ink(ink: Ink, text: str | None) -> Ink:
     return ink if text is None else Ink(((text, 1.0),), ink.quad, confirmed=True)
 
 
+def _name(name: Name, text: str | None) -> Name:
+    """A name that was typed reaches the rules through the settings; one that was rubbed out ends here."""
+    return replace(name, text=None, spelling=None) if text == "" else name
+
+
 def _row(row: Row, said: Mapping[str, str]) -> Row:
-    texts = (said.get(f"{row.number}.{column}.{player}") for player in (1, 2) for column in ROLES)
-    note = replace(row.note, trump=said.get(f"{row.number}.trump", row.note.trump) or None)
-    if closed := said.get(f"{row.number}.closed"):
+    number = row.number
+    cells = tuple(_ink(row.ink(column), said.get(str(CellAddress(number, column)))) for column in COLUMNS)
+    note = replace(row.note, trump=said.get(str(RowAddress(number, "trump")), row.note.trump) or None)
+    if closed := said.get(str(RowAddress(number, "closed"))):
         note = replace(note, closed=float(closed != "no"), hidden=False)
-    return replace(row, cells=tuple(map(_ink, row.cells, texts)), note=note)
+    row_names = tuple(
+        _name(name, said.get(str(NameAddress(player, number)))) for player, name in enumerate(row.marks.names)
+    )
+    missing = row.missing and all(ink.hidden for ink in cells)
+    return replace(row, cells=cells, note=note, marks=replace(row.marks, names=row_names), missing=missing)
+
+
+def _razem(reading: Reading, said: Mapping[str, str]) -> tuple[Ink, ...]:
+    """To say what stands in Razem adds that row to a sheet on which none was found."""
+    texts = [said.get(str(CellAddress(None, Column(player, "pkt")))) for player in (0, 1)]
+    if not reading.razem and texts == [None, None]:
+        return ()
+    unseen = Ink((("", 1.0),), hidden=True)
+    return tuple(map(_ink, reading.razem or (unseen, unseen), texts))
 
 
 def corrected(reading: Reading, said: Mapping[str, str]) -> Reading:
@@ -109,8 +200,6 @@ def corrected(reading: Reading, said: Mapping[str, str]) -> Reading:
     return replace(
         reading,
         rows=tuple(_row(row, said) for row in reading.rows),
-        razem=tuple(_ink(ink, said.get(f"razem.pkt.{player}")) for player, ink in enumerate(reading.razem, 1)),
-        names=tuple(
-            replace(n, text=None) if said.get(f"name.{p}") == "" else n for p, n in enumerate(reading.names, 1)
-        ),
+        razem=_razem(reading, said),
+        names=tuple(_name(name, said.get(str(NameAddress(player)))) for player, name in enumerate(reading.names)),
     )

@@ -1,22 +1,26 @@
 """The archive, as the command line and the web page both use it."""
 
 import json
-from collections.abc import Iterable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from sqlite3 import Connection
 
 from sheetreader import __version__
 from sheetreader.archive import database
 from sheetreader.archive.originals import Originals
+from sheetreader.archive.store import Store
 from sheetreader.errors import ArchiveError, InputError
 from sheetreader.model import names
+from sheetreader.model.address import SeenAddress
 from sheetreader.photo.pages import Page
 from sheetreader.rules import corrections
 from sheetreader.season import stored as records
 from sheetreader.season.players import person
 from sheetreader.season.stored import Stored
 from sheetreader.season.summary import Summary
+
+_RELEASED_TROUBLES = ("top_unseen", "bottom_unseen", "notes_unseen", "blurred", "unknown_habit")
 
 
 class Archive:
@@ -31,8 +35,10 @@ class Archive:
                 for sheet in stale[start : start + 100]:
                     records.derive(db, sheet)
 
-    def transaction(self, write: bool = False) -> AbstractContextManager[Connection]:
-        return database.transaction(self.folder, write)
+    @contextmanager
+    def transaction(self, write: bool = False) -> Iterator[Store]:
+        with database.transaction(self.folder, write) as db:
+            yield Store(db)
 
     def get(self, sheet: int, removed_too: bool = False) -> Stored:
         with self.transaction() as db:
@@ -122,7 +128,13 @@ class Archive:
 
 def _check_fits(db: Connection, stored: Stored, address: str, text: str) -> None:
     beyond = (corrections.row_of(address) or 0) > len(stored.sheet.rows)
-    if beyond or (corrections.holds_numbers(address) and address not in stored.sheet.cells):
+    place = corrections.typed_address(address)
+    unknown = isinstance(place, SeenAddress) and all(finding.cell != address for finding in stored.sheet.findings)
+    if (
+        beyond
+        or (unknown and place.trouble not in _RELEASED_TROUBLES)
+        or (corrections.holds_numbers(address) and address not in stored.sheet.cells)
+    ):
         raise InputError("bad_address", {"address": address})
     if address == "continues" and text:
         records.load(db, int(text))
