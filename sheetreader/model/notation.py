@@ -29,3 +29,16 @@ def parse(text: str) -> Entry | None:
     if not found:
         return None
     return Entry(tuple(map(int, re.findall(_NUMBER, found[1]))), int(found[2]) if found[2] else None)
+
+
+def spelt(entry: Entry) -> str:
+    return "+".join(map(str, entry.parts)) + ("" if entry.stated is None else f"={entry.stated}")
+
+
+def joined(upper: Entry, lower: Entry) -> Entry:
+    """A list and its continuation in the row below. A lone number there that is the list's sum is its result."""
+    if not (upper.parts and lower.parts):
+        return upper if upper.parts else lower
+    if len(upper.parts) > 2 and lower == Entry((sum(upper.parts),)):
+        return Entry(upper.parts, lower.value)
+    return Entry(upper.parts + lower.parts, lower.stated)

@@ -1,13 +1,16 @@
 """A checked sheet. Pairs are (left player, right player)."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
-from sheetreader.model.reading import ROLES, Quad
+from sheetreader.model.notation import Entry, joined, spelt
+from sheetreader.model.reading import COLUMNS, Column, Day, Quad
 
 Score = tuple[int, int]
 Severity = Literal["mistake", "doubt", "note"]
 Status = Literal["ok", "review", "mistakes"]
+Verdict = Literal["ok", "empty", "partial", "review", "mistakes"]  # only "ok" is green
 RowKind = Literal["deal", "total", "continued", "ignore", "players"]
 ROW_KINDS: tuple[RowKind, ...] = ("deal", "total", "continued", "ignore", "players")
 Players = tuple[str | None, str | None]
@@ -73,9 +76,28 @@ class Cell:
     quad: Quad
     confirmed: bool
 
+    def continued(self, below: "Cell") -> "Cell":
+        """This cell and the one in which its writing goes on, as one."""
+        entry = joined(Entry(self.parts, self.stated), Entry(below.parts, below.stated))
+        main = self if self.parts or not (below.parts or below.text) else below
+        text = spelt(entry) if self.parts and below.parts else main.text
+        return replace(
+            main,
+            text=text,
+            value=entry.value,
+            parts=entry.parts,
+            stated=entry.stated,
+            confidence=self.confidence * below.confidence,
+            doubtful=self.doubtful or below.doubtful,
+            alternatives=main.alternatives if text == main.text else (),
+            confirmed=self.confirmed and below.confirmed,
+        )
+
 
 @dataclass(frozen=True)
 class Deal:
+    """A row of the table, or a deal that runs over several."""
+
     row: int
     oczka: tuple[Cell, Cell]
     meld: tuple[Cell, Cell]
@@ -88,10 +110,21 @@ class Deal:
     note_quad: Quad
     kind: RowKind = "deal"
 
-    @property
+    def cell(self, column: Column) -> Cell:
+        pair: tuple[Cell, Cell] = getattr(self, column.role)
+        return pair[column.player]
+
+    @cached_property
     def cells(self) -> tuple[Cell, ...]:
-        """From left to right."""
-        return tuple(getattr(self, column)[player] for player in (0, 1) for column in ROLES)
+        """In the order of COLUMNS."""
+        return tuple(map(self.cell, COLUMNS))
+
+    def continued(self, below: "Deal") -> "Deal":
+        def pair(mine: tuple[Cell, Cell], theirs: tuple[Cell, Cell]) -> tuple[Cell, Cell]:
+            return mine[0].continued(theirs[0]), mine[1].continued(theirs[1])
+
+        oczka, meld, pkt = pair(self.oczka, below.oczka), pair(self.meld, below.meld), pair(self.pkt, below.pkt)
+        return replace(self, oczka=oczka, meld=meld, pkt=pkt)
 
     @property
     def played(self) -> bool:
@@ -108,12 +141,23 @@ class Game:
 
 
 @dataclass(frozen=True)
+class Takeover:
+    """A row of names: other players go on from it."""
+
+    row: int
+    players: Players
+    spellings: Players = (None, None)  # of names that are not sure, for a person to confirm
+
+
+@dataclass(frozen=True)
 class Finding:
     kind: str
     severity: Severity
     row: int | None = None
     cell: str | None = None  # the address to correct or confirm
     details: dict[str, Any] = field(default_factory=dict)  # what its message needs
+    decisive: bool = False  # of a doubt: whether its answer can change a score or a finding
+    rows: tuple[int, ...] = ()  # of a note that is said once for many
 
 
 @dataclass(frozen=True)
@@ -122,25 +166,47 @@ class Sheet:
     house_rules: HouseRules
     rule_sources: dict[str, str]  # user, box, table or default
     start: Score
-    rows: tuple[Deal, ...]  # every printed row, empty ones too
+    rows: tuple[Deal, ...]  # every printed row with its own cells, empty ones too
     games: tuple[Game, ...]
     games_by_rules: tuple[Game, ...]
     razem: tuple[Cell, ...]  # as written: none, or one for each player
     findings: tuple[Finding, ...]
     name_quads: tuple[Quad, ...] = ()
     size: tuple[int, int] = (0, 0)  # of the photo
-    complete: bool = True  # whether all of the sheet was seen and could be checked
+    gaps: tuple[Finding, ...] = ()  # what was not seen or could not be checked, even if a person accepted that
+    takeovers: tuple[Takeover, ...] = ()
+    spellings: Players = (None, None)  # of names that are not sure, for a person to confirm
+    day: Day = Day()  # as read after "Data:"
 
     @property
+    def complete(self) -> bool:
+        return not self.gaps
+
+    @cached_property
     def deals(self) -> tuple[Deal, ...]:
-        return tuple(row for row in self.rows if row.played)
+        """The deals that were played. One that runs over several rows comes once, with all its parts."""
+        deals: list[Deal] = []
+        for row in self.rows:
+            if row.kind == "continued" and deals:
+                deals[-1] = deals[-1].continued(row)
+            elif row.played:
+                deals.append(row)
+        return tuple(deals)
+
+    def players_at(self, row: int | None) -> Players:
+        """Who played the deal in a row."""
+        later = [takeover.players for takeover in self.takeovers if row and takeover.row <= row]
+        return later[-1] if later else self.players
+
+    def players_of(self, game: Game) -> Players:
+        return game.players or self.players
 
     @property
     def total(self) -> Score:
         """Each player's game points as written."""
         return sum(row.points[0] for row in self.rows), sum(row.points[1] for row in self.rows)
 
-    @property
+    @cached_property
     def cells(self) -> dict[str, Cell]:
         return {cell.address: cell for cell in (*(cell for row in self.rows for cell in row.cells), *self.razem)}
 
@@ -148,3 +214,15 @@ class Sheet:
     def status(self) -> Status:
         severities = {finding.severity for finding in self.findings}
         return "mistakes" if "mistake" in severities else "review" if "doubt" in severities else "ok"
+
+    @property
+    def verdict(self) -> Verdict:
+        """The status, where "ok" has to be earned: by deals, and by all of the sheet being checked."""
+        if self.status != "ok":
+            return self.status
+        return "partial" if not self.complete else "ok" if self.deals else "empty"
+
+    @property
+    def certain(self) -> bool:
+        """Whether the scores and the mistakes stay as they are, whatever the answers to the open questions."""
+        return not any(finding.decisive for finding in self.findings)

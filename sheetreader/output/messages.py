@@ -7,8 +7,8 @@ from sheetreader.model.sheet import HABITS, RULE_CHOICES, Deal, Finding, Game, S
 from sheetreader.texts import Language, say
 
 
-def player(sheet: Sheet, index: int, lang: Language) -> str:
-    return sheet.players[index] or say(f"word.player_{index + 1}", lang)
+def player(sheet: Sheet, index: int, lang: Language, row: int | None = None) -> str:
+    return sheet.players_at(row)[index] or say(f"word.player_{index + 1}", lang)
 
 
 def score(pair: Iterable[object]) -> str:
@@ -109,3 +109,12 @@ def message(sheet: Sheet, finding: Finding, lang: Language) -> str:
     if finding.row:
         return f"{say('word.row', lang)} {finding.row}: {body}"
     return f"{say('word.razem', lang)}: {body}" if (finding.cell or "").startswith("razem") else body
+
+
+def verdict(sheet: Sheet, lang: Language) -> str:
+    return say(f"verdict.{sheet.verdict}", lang)
+
+
+def verdict_lines(sheet: Sheet, lang: Language) -> list[str]:
+    """What belongs under the verdict: whether the result is certain, and what was and was not checked."""
+    return [message(sheet, gap, lang) for gap in sheet.gaps]
