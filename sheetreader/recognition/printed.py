@@ -1,4 +1,4 @@
-"""The print recogniser: RapidOCR's (PP-OCR), which has also seen real joined handwriting."""
+"""The print recogniser: PP-OCR's, which has also seen real joined handwriting. See training/print_model.py."""
 
 from pathlib import Path
 
@@ -9,7 +9,8 @@ from sheetreader.recognition.networks import Model
 from sheetreader.vision.warp import Floats, Image
 
 HEIGHT, STRIDE = 48, 8  # pixels of a line, and of a frame
-NARROWEST = 216  # pixels; it learnt on lines padded with grey, and misreads short ones without that
+LOW = 32  # a height that serves for tightly cut print, at less than half the cost
+NARROWEST = 2  # heights; it learnt on lines padded with grey, and misreads a lone sign without that
 _LETTERS = "_abcdefghijklmnopqrstuvwxyz0123456789"
 
 Aliases = tuple[tuple[str, str], ...]  # a character of the model, and the one of ours that it counts as
@@ -18,33 +19,39 @@ Aliases = tuple[tuple[str, str], ...]  # a character of the model, and the one o
 class PrintRecogniser(Model):
     def __init__(self, source: Path | bytes) -> None:
         super().__init__(source)
-        self._foldings: dict[tuple[str, Aliases], tuple[Floats, Floats]] = {}
+        self._foldings: dict[tuple[str, Aliases], Floats] = {}
 
-    def _folding(self, alphabet: str, aliases: Aliases) -> tuple[Floats, Floats]:
-        """Which of the model's classes stand for which of ours."""
+    def _folding(self, alphabet: str, aliases: Aliases) -> Floats:
+        """(the model's class, ours): 1 where the one stands for the other."""
         if (alphabet, aliases) not in self._foldings:
             characters = ["", *self.session().get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
             ours, renamed = {char: index for index, char in enumerate(alphabet) if index} | {"": 0}, dict(aliases)
-            pairs = [(i, ours.get(renamed.get(char, char.lower()))) for i, char in enumerate(characters)]
-            theirs, mine = np.array([pair for pair in pairs if pair[1] is not None]).T
-            self._foldings[alphabet, aliases] = theirs, np.eye(len(alphabet), dtype=np.float32)[mine]
+            folding = np.zeros((len(characters), len(alphabet)), np.float32)
+            for index, char in enumerate(characters):
+                if (mine := ours.get(renamed.get(char, char.lower()))) is not None:
+                    folding[index, mine] = 1
+            self._foldings[alphabet, aliases] = folding
         return self._foldings[alphabet, aliases]
 
-    def frames(self, picture: Image, alphabet: str, aliases: Aliases = ()) -> Floats:
-        """Probabilities (time, class) over `alphabet`, case folded, for one line of grey writing."""
-        width = max(round(picture.shape[1] * HEIGHT / picture.shape[0]), 16)
-        line = cv2.resize(picture, (width, HEIGHT), interpolation=cv2.INTER_AREA).astype(np.float32)
+    def frames(self, picture: Image, alphabet: str, aliases: Aliases = (), height: int = HEIGHT) -> Floats:
+        """Probabilities (time, class) over `alphabet`, case folded, for one line of grey writing, which is scaled to
+        `height`. The cost goes with the scaled area."""
+        width = max(round(picture.shape[1] * height / picture.shape[0]), 2 * STRIDE)
+        smoothing = cv2.INTER_AREA if height < picture.shape[0] else cv2.INTER_LINEAR
+        line = cv2.resize(picture, (width, height), interpolation=smoothing).astype(np.float32)
         low, high = np.quantile(line, (0.005, 0.8))
         line = np.clip((line - low) / max(high - low, 20) * 1.4 - 0.7, -1, 1)
-        line = np.pad(line, ((0, 0), (0, max(NARROWEST - width, 8))))
+        line = np.pad(line, ((0, 0), (0, max(NARROWEST * height - width, STRIDE)))).astype(np.float32)
         model = self.session()
-        theirs, folding = self._folding(alphabet, aliases)
-        output = model.run(None, {model.get_inputs()[0].name: np.tile(line, (1, 3, 1, 1)).astype(np.float32)})[0][0]
-        return np.asarray(output[: width // STRIDE + 1, theirs] @ folding)
+        channels = model.get_inputs()[0].shape[1]
+        output = model.run(None, {"x": np.tile(line, (1, channels, 1, 1))})[0][0]
+        return np.asarray(output[: width // STRIDE + 1] @ self._folding(alphabet, aliases))
 
-    def text(self, picture: Image) -> str:
+    def text(self, picture: Image, height: int = HEIGHT) -> str:
         """The likeliest plain letters and digits."""
-        path = self.frames(picture, _LETTERS).argmax(1) if picture.shape[1] > 4 else np.zeros(1, int)
+        if picture.shape[1] <= 4:
+            return ""
+        path = self.frames(picture, _LETTERS, height=height).argmax(1)
         return "".join(_LETTERS[c] for c in path[(path != 0) & (np.diff(path, prepend=0) != 0)])
 
     def legibility(self, picture: Image) -> float:
