@@ -4,7 +4,6 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 from sheetreader.recognition import tesseract
@@ -12,7 +11,6 @@ from sheetreader.recognition.networks import Network
 from sheetreader.recognition.printed import PrintRecogniser
 from sheetreader.vision.warp import Image
 
-PRINT_MODEL = "PP-OCRv6_rec_small.onnx"  # in the RapidOCR release that pyproject.toml pins
 _PACKAGE = Path(__file__).parents[1]
 _INSTALLED = _PACKAGE / "models"
 MODELS = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent / "models"
@@ -32,12 +30,6 @@ class Recognisers:
             model.session()
 
 
-def _print_model() -> Path:
-    spec = find_spec("rapidocr")  # importing the package would take longer than reading the sheet
-    assert spec and spec.origin
-    return Path(spec.origin).parent / "models" / PRINT_MODEL
-
-
 def version_of(files: list[Path]) -> str:
     checksum = 0
     for path in files:
@@ -52,7 +44,7 @@ def shipped() -> Recognisers:
     return Recognisers(
         numbers=(Network(MODELS / "numbers.onnx"), Network(MODELS / "numbers2.onnx")),
         words=Network(MODELS / "words.onnx"),
-        printed=PrintRecogniser(_print_model()),
+        printed=PrintRecogniser(MODELS / "print.onnx"),
         second_reader=tesseract.words,
-        version=version_of([*sorted(MODELS.glob("*.onnx")), _print_model()]),
+        version=version_of(sorted(MODELS.glob("*.onnx"))),
     )
