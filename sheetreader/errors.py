@@ -2,6 +2,17 @@
 
 from sheetreader.texts import Language, say
 
+_ADVICE = {
+    "unpack": ("zip", "rar", "7z", "tar"),
+    "convert": ("raw", "gif", "jxl", "jp2", "psd", "djvu", "svg", "office"),
+    "original": ("shortcut", "html"),
+}
+
+
+def _advice(kind: str, lang: Language) -> str:
+    """What to do with a file of a kind that cannot be read."""
+    return say(f"advice.{next((key for key, kinds in _ADVICE.items() if kind in kinds), 'photograph')}", lang)
+
 
 class SheetReaderError(Exception):
     """A problem with what the user gave us. `code` names its cause and its text in `texts/`."""
@@ -20,6 +31,11 @@ class SheetReaderError(Exception):
 
 class UnreadableError(SheetReaderError):
     """A file or page that holds no sheet that can be read."""
+
+    def message(self, lang: Language = "en") -> str:
+        if self.code == "not_an_image" and (kind := self.details.get("kind")):
+            return f"{say('error.another_kind', lang, kind=say(f'kind.{kind}', lang))} {_advice(str(kind), lang)}"
+        return super().message(lang)
 
 
 class ArchiveError(SheetReaderError):

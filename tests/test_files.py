@@ -14,7 +14,7 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from sheetreader import UnreadableError, read_sheet
-from sheetreader.photo import pages as files
+from sheetreader.photo import formats, loading
 from sheetreader.photo.loading import load
 from sheetreader.photo.pages import Page, pages_of
 from tests.helpers import SCRIPT, save, truth, values
@@ -132,12 +132,12 @@ def huge_png(path):
 
 def huge_file(path):
     with path.open("wb") as file:
-        file.truncate(files.MOST_BYTES + 1)
+        file.truncate(formats.MOST_BYTES + 1)
 
 
 def long_pdf(path):
     document = pypdfium2.PdfDocument.new()
-    for _ in range(files.MOST_PAGES + 1):
+    for _ in range(formats.MOST_PAGES + 1):
         document.new_page(10, 10)
     document.save(path)
 
@@ -176,3 +176,38 @@ def test_bad_files_are_refused_with_their_cause(code, make, tmp_path):
         read_sheet(tmp_path / "a.jpg")
     assert caught.value.code == code
     assert "\n" not in caught.value.message("pl") + caught.value.message("en")
+
+
+JPEGS = [{}, {"progressive": True}, {"optimize": True, "subsampling": 0}, {"restart_marker_blocks": 1}]
+
+
+def small_jpeg(photo, **options):
+    Image.fromarray(photo).reduce(6).save(buffer := io.BytesIO(), "JPEG", **options)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("options", JPEGS)
+@pytest.mark.parametrize("lost", [1, 2])
+def test_a_jpeg_that_lacks_only_its_end_marker_is_whole(lost, options, photo, tmp_path):
+    (tmp_path / "whole.jpg").write_bytes(whole := small_jpeg(photo, **options))
+    (tmp_path / "a.jpg").write_bytes(whole[:-lost])
+    assert np.array_equal(load(Page(tmp_path / "a.jpg")).pixels, load(Page(tmp_path / "whole.jpg")).pixels)
+
+
+@pytest.mark.parametrize("options", JPEGS)
+@pytest.mark.parametrize("padded", [False, True])
+def test_a_jpeg_that_lacks_more_is_damaged(padded, options, photo, tmp_path):
+    whole = small_jpeg(photo, **options)
+    for length in range(len(whole) - 40, 100, -len(whole) // 23):
+        (tmp_path / "a.jpg").write_bytes(whole[:length].ljust(len(whole) if padded else 0, b"\0"))
+        with pytest.raises(UnreadableError, match="cut off"):
+            load(Page(tmp_path / "a.jpg"))
+
+
+@pytest.mark.parametrize("mode", ["RGBA", "RGB", "P", "I;16", "1"])
+def test_a_large_picture_is_converted_in_bands_to_the_same_pixels(mode, photo, tmp_path, monkeypatch):
+    small = Image.fromarray(photo).reduce(7)
+    (small.convert("L") if mode == "I;16" else small).convert(mode).save(tmp_path / "a.png")
+    whole = load(Page(tmp_path / "a.png"), side=90)
+    monkeypatch.setattr(loading, "BAND_PIXELS", 3000)
+    assert np.array_equal(load(Page(tmp_path / "a.png"), side=90).pixels, whole.pixels)

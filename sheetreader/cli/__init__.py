@@ -9,6 +9,7 @@ import typer
 from sheetreader.cli import photos, season, serving, sheets
 from sheetreader.cli.common import chosen, complain
 from sheetreader.errors import InputError, SheetReaderError
+from sheetreader.system.interrupts import ending_promptly
 
 app = typer.Typer(
     help="Reads, checks and archives photographed score sheets of the card game 66.",
@@ -28,7 +29,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a console may lack Polish letters
     try:
-        app(prog_name="sheetreader")
+        with ending_promptly():
+            app(prog_name="sheetreader")
     except SheetReaderError as error:
         complain(error.message(chosen.lang))
         sys.exit(2 if isinstance(error, InputError) else 1)

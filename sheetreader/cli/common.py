@@ -14,9 +14,11 @@ from sheetreader.model import names
 from sheetreader.texts import Language, say, system_language
 
 if TYPE_CHECKING:
+    from sheetreader.photo.pages import Page
     from sheetreader.season.library import Archive
 
 Item = TypeVar("Item")
+MOST_NAMED = 100  # skipped files; the rest are counted
 
 
 @dataclass
@@ -32,7 +34,7 @@ def _remember(lang: Language) -> Language:
     return lang
 
 
-Paths = Annotated[list[Path], typer.Argument(help="Photos, PDF scans or folders.", readable=False)]
+Paths = Annotated[list[Path], typer.Argument(help="Photos, PDF scans, ZIPs or folders.", readable=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Lang = Annotated[
     Literal["pl", "en"],
@@ -112,6 +114,18 @@ def tell(text: str) -> None:
 
 def complain(text: str) -> None:
     print(names.printable(text), file=sys.stderr, flush=True)
+
+
+def find_pages(paths: Iterable[Path], lang: Language, leave_out: Iterable[Path] = ()) -> list["Page"]:
+    """The pages behind `paths`. What was skipped is named on stderr."""
+    from sheetreader.photo import pages
+
+    found = pages.find_pages(paths, leave_out)
+    for skipped in found.skipped[:MOST_NAMED]:
+        complain(say("files.skipped", lang, source=skipped.source, kind=say(f"kind.{skipped.kind or 'unknown'}", lang)))
+    if len(found.skipped) > MOST_NAMED:
+        complain(say("files.skipped_more", lang, count=len(found.skipped) - MOST_NAMED))
+    return found.pages
 
 
 def show(renderable: Any) -> None:

@@ -1,6 +1,7 @@
-"""Tells a file's format by its content, checks its limits and opens it."""
+"""Checks that a file is of a readable format and within the limits, and opens it."""
 
-import re
+import io
+import os
 import struct
 import threading
 import warnings
@@ -10,6 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sheetreader.errors import UnreadableError
+from sheetreader.photo.kinds import ENDINGS, HEAD_BYTES, READABLE, kind_by_head
+from sheetreader.photo.sources import Source, Zipped, members, seekable
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Picture
@@ -17,6 +20,7 @@ if TYPE_CHECKING:
 MOST_BYTES = 300_000_000
 MOST_PAGES = 500
 MOST_PIXELS = 260_000_000
+MOST_WEB_PIXELS = 70_000_000  # in WebP and AVIF, whose decoders hold several copies of the whole picture
 DECODING_ERRORS = (
     OSError,
     ValueError,
@@ -28,45 +32,46 @@ DECODING_ERRORS = (
     IndexError,
     struct.error,
 )
-_SIGNATURES = {
-    rb"\xff\xd8\xff": "jpg",
-    rb"\x89PNG": "png",
-    rb"II[*+]\x00|MM\x00[*+]": "tif",
-    rb"RIFF....WEBP": "webp",
-    rb"....ftypavi[fs]": "avif",
-    rb"....ftyp(?:he[iv].|m[is]f1)": "heic",
-    rb"BM....\x00\x00": "bmp",
-    rb".{0,1000}?%PDF-": "pdf",
-}
+FILE_FAULTS = frozenset(  # the codes that are about the file, and not about what the picture shows
+    "missing no_photos cannot_open empty not_an_image damaged locked too_many_bytes too_many_pixels too_many_pages"
+    " page_too_large no_such_page zip_locked zip_method zip_too_many zip_too_large zip_no_photos".split()
+)
 _PDFIUM = threading.RLock()  # it must never be entered by two threads
 
 
-def _head(path: Path) -> bytes:
+def head_of(source: Source) -> bytes:
     try:
-        if not path.is_file():
-            raise UnreadableError("no_photos" if path.is_dir() else "missing")
-        if path.stat().st_size > MOST_BYTES:
-            raise UnreadableError("too_many_bytes", {"limit": MOST_BYTES // 10**6})
-        with path.open("rb") as file:
-            return file.read(1024)
+        if isinstance(source, Path) and not source.is_file():
+            if not source.is_dir():
+                raise UnreadableError("missing")
+            os.scandir(source).close()  # raises if the folder is closed to this user
+            raise UnreadableError("no_photos")
+        with source.open("rb") as file:
+            return file.read(HEAD_BYTES)
     except OSError as error:
         raise UnreadableError("cannot_open", {"cause": error.strerror}) from error
 
 
-def kind_of(path: Path) -> str:
-    """The file's format by its content, as its usual ending."""
-    head = _head(path)
-    for signature, kind in _SIGNATURES.items():
-        if re.match(signature, head, re.DOTALL):
-            return kind
-    raise UnreadableError("not_an_image" if head else "empty")
+def kind_of(source: Source) -> str:
+    """The file's format by its content, as its usual ending. Any other file is refused, by its kind if that shows."""
+    head = head_of(source)
+    kind = kind_by_head(head)
+    if kind == "zip" and isinstance(source, Path) and not any(m.suffix.lower() in ENDINGS for m in members(source)):
+        raise UnreadableError("zip_no_photos")
+    if kind is not None and kind not in READABLE:
+        raise UnreadableError("not_an_image", {"kind": kind})
+    if (source.info.file_size if isinstance(source, Zipped) else source.stat().st_size) > MOST_BYTES:
+        raise UnreadableError("too_many_bytes", {"limit": MOST_BYTES // 10**6})
+    if kind is None:
+        raise UnreadableError("not_an_image" if head else "empty")
+    return kind
 
 
 @contextmanager
-def open_pdf(path: Path) -> Iterator[Any]:
+def open_pdf(source: Source) -> Iterator[Any]:
     import pypdfium2
 
-    with _PDFIUM, path.open("rb") as file:
+    with _PDFIUM, seekable(source) as file:
         try:
             document = pypdfium2.PdfDocument(file)
             try:
@@ -78,17 +83,19 @@ def open_pdf(path: Path) -> Iterator[Any]:
 
 
 @contextmanager
-def open_image(path: Path) -> Iterator["Picture"]:
+def open_image(source: Source | bytes) -> Iterator["Picture"]:
+    """From a file, or from the bytes of a JPEG."""
     from PIL import Image
 
-    if kind_of(path) == "heic":
+    if not isinstance(source, bytes) and kind_of(source) == "heic":
         import pillow_heif
 
         pillow_heif.register_heif_opener(thumbnails=False)
     if Image.MAX_IMAGE_PIXELS is not None:  # Pillow's own limit would refuse a 200 MP phone photo
         Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MOST_PIXELS)
+    opened = io.BytesIO(source) if isinstance(source, bytes) else seekable(source)
     try:  # given a path, Pillow would map a turned TIFF into memory with its sides swapped
-        with warnings.catch_warnings(action="ignore"), path.open("rb") as file, Image.open(file) as image:
+        with warnings.catch_warnings(action="ignore"), opened as file, Image.open(file) as image:
             yield image
     except Image.DecompressionBombError as error:
         raise UnreadableError("too_many_pixels", {"limit": MOST_PIXELS // 10**6}) from error
@@ -96,13 +103,13 @@ def open_image(path: Path) -> Iterator["Picture"]:
         raise UnreadableError("damaged") from error
 
 
-def page_count(path: Path) -> int:
-    kind, count = kind_of(path), 1
+def page_count(source: Source) -> int:
+    kind, count = kind_of(source), 1
     if kind == "pdf":
-        with open_pdf(path) as document:
+        with open_pdf(source) as document:
             count = len(document)
     elif kind == "tif":
-        with open_image(path) as image:
+        with open_image(source) as image:
             count = getattr(image, "n_frames", 1)
     if count > MOST_PAGES:
         raise UnreadableError("too_many_pages", {"limit": MOST_PAGES})

@@ -10,12 +10,23 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image
 
 from sheetreader.errors import UnreadableError
-from sheetreader.photo.formats import DECODING_ERRORS, MOST_PIXELS, kind_of, open_image, open_pdf, page_count
+from sheetreader.photo.formats import (
+    DECODING_ERRORS,
+    MOST_PIXELS,
+    MOST_WEB_PIXELS,
+    kind_of,
+    open_image,
+    open_pdf,
+    page_count,
+)
+from sheetreader.photo.jpeg_end import with_end_marker
 from sheetreader.photo.pages import Page
+from sheetreader.photo.sources import Source
 
 LONGEST_PDF_SIDE = 14_400  # points; the format's own limit
 PDF_SIDE = 3000  # pixels along a PDF page's longer side, in which its cells' corners are given
 USUAL_SIDE = 2000
+BAND_PIXELS = 2_000_000
 
 _T = Image.Transpose
 _TURNS = {
@@ -40,14 +51,29 @@ class Photo:
         return float(self.pixels.shape[1] / self.size[0])
 
 
-def _plain(image: Image.Image, mode: str) -> Image.Image:
-    """Eight bits a channel, on white where it was transparent."""
+def _plain(band: Image.Image, mode: str, white: float | None) -> Image.Image:
+    """Eight bits a channel, on white where it was transparent. `white` is the brightest value of a deeper picture."""
+    if white is not None:
+        band = Image.fromarray((np.maximum(np.asarray(band), 0) * np.float32(255 / white)).astype(np.uint8))
+    elif band.has_transparency_data:
+        band = Image.alpha_composite(Image.new("RGBA", band.size, "white"), band.convert("RGBA"))
+    return band if band.mode == mode else band.convert(mode)
+
+
+def _reduced(image: Image.Image, mode: str, factor: int) -> Image.Image:
+    """Band by band, so that a huge picture is never copied whole."""
+    if image.mode == mode and not image.has_transparency_data:
+        return image.reduce(factor)
+    width, height = image.size
+    rows = factor * max(BAND_PIXELS // (width * factor), 1)
+    boxes = [(0, top, width, min(top + rows, height)) for top in range(0, height, rows)]
+    white = None
     if image.mode.startswith(("I", "F")):
-        deep = np.asarray(image)
-        image = Image.fromarray((np.maximum(deep, 0) * np.float32(255 / max(deep.max(), 1))).astype(np.uint8))
-    elif image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image if image.mode == mode else image.convert(mode)
+        white = max(1.0, *(float(np.asarray(image.crop(box)).max()) for box in boxes))
+    picture = Image.new(mode, (math.ceil(width / factor), math.ceil(height / factor)))
+    for box in boxes:
+        picture.paste(_plain(image.crop(box), mode, white).reduce(factor), (0, box[1] // factor))
+    return picture
 
 
 def _exif(image: Image.Image) -> tuple[Image.Transpose | None, datetime.datetime | None]:
@@ -60,19 +86,19 @@ def _exif(image: Image.Image) -> tuple[Image.Transpose | None, datetime.datetime
     return turn, taken
 
 
-def _load_image(page: Page, side: int, mode: str) -> Photo:
-    with open_image(page.path) as image:
+def _load_image(source: Source | bytes, number: int, side: int, mode: str) -> Photo:
+    with open_image(source) as image:
         if image.format == "TIFF":
-            image.seek(page.number - 1)
+            image.seek(number - 1)
         size = image.size
-        if size[0] * size[1] > MOST_PIXELS:
-            raise UnreadableError("too_many_pixels", {"limit": MOST_PIXELS // 10**6})
+        limit = MOST_WEB_PIXELS if image.format in ("WEBP", "AVIF") else MOST_PIXELS
+        if size[0] * size[1] > limit:
+            raise UnreadableError("too_many_pixels", {"limit": limit // 10**6})
         shrink = max(max(size) // side, 1)
         image.draft(mode, (max(size[0] // shrink, 1), max(size[1] // shrink, 1)))
         image.load()
         turn, taken = _exif(image)  # after loading, by when Pillow has turned a TIFF and dropped its tag
-        picture = _plain(image, mode)
-        picture = picture.reduce(max(max(picture.size) // side, 1))
+        picture = _reduced(image, mode, max(max(image.size) // side, 1))
     if turn is not None:
         picture = picture.transpose(turn)
         size = size[::-1] if turn in (_T.TRANSPOSE, _T.TRANSVERSE, _T.ROTATE_90, _T.ROTATE_270) else size
@@ -94,4 +120,12 @@ def load(page: Page, side: int = USUAL_SIDE, colour: bool = False) -> Photo:
     """The page, with a longer side under twice `side` and, if the file has that many pixels, at least `side`."""
     if not 1 <= page.number <= page_count(page.path):
         raise UnreadableError("no_such_page", {"page": page.number})
-    return (_load_pdf if kind_of(page.path) == "pdf" else _load_image)(page, side, "RGB" if colour else "L")
+    kind, mode = kind_of(page.path), "RGB" if colour else "L"
+    if kind == "pdf":
+        return _load_pdf(page, side, mode)
+    try:
+        return _load_image(page.path, page.number, side, mode)
+    except UnreadableError as error:
+        if kind == "jpg" and error.code == "damaged" and (whole := with_end_marker(page.path)):
+            return _load_image(whole, page.number, side, mode)
+        raise

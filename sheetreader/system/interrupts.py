@@ -1,0 +1,45 @@
+"""Ctrl+C: the first asks the program to stop, and the second stops it."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+INTERRUPTED = 130  # the exit code that shells give to Ctrl+C
+_SHOW_CURSOR = b"\x1b[?25h\n"  # a progress bar hides it
+
+
+def _second(*_: object) -> None:
+    with suppress(OSError):
+        if os.isatty(2):
+            os.write(2, _SHOW_CURSOR)
+    os._exit(INTERRUPTED)
+
+
+def _first(*_: object) -> None:
+    signal.signal(signal.SIGINT, _second)
+    raise KeyboardInterrupt
+
+
+def _leave(code: int) -> None:
+    """Without waiting for threads whose work nobody wants any more."""
+    with suppress(OSError, ValueError):
+        sys.stdout.flush()
+        sys.stderr.flush()
+    os._exit(code)
+
+
+@contextmanager
+def ending_promptly() -> Iterator[None]:
+    """For the main thread of a program all of whose writes are whole or not at all."""
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # a job in the background ignores Ctrl+C
+        signal.signal(signal.SIGINT, _first)
+    try:
+        yield
+    except KeyboardInterrupt:
+        _leave(INTERRUPTED)
+    except SystemExit as ending:
+        if signal.getsignal(signal.SIGINT) is _second:
+            _leave(ending.code if isinstance(ending.code, int) else INTERRUPTED)
+        raise
