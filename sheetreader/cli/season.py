@@ -89,7 +89,9 @@ def standings(
 @app.command()
 def rename(old: str, new: str, lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = False) -> None:
     """Rename a player. If NEW is another player, the two are merged."""
-    c.open_archive(folder).rename(old, new)
+    from sheetreader.season import roster
+
+    roster.rename(c.open_archive(folder), old, new)
     c.print_json({"old": old, "new": new}) if as_json else c.tell(f"{old} -> {new}")
 
 

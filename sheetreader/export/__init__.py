@@ -8,9 +8,9 @@ from typing import Any
 from sheetreader.errors import InputError
 from sheetreader.output.json_sheet import FORMAT, sheet_record
 from sheetreader.season.library import Archive
-from sheetreader.season.standings import Counting, standings
+from sheetreader.season.standings import standings
 from sheetreader.season.stored import Stored
-from sheetreader.season.summary import Summary
+from sheetreader.season.summary import Counting, Summary
 from sheetreader.texts import Language
 
 _WRITERS = {".csv": "tables:to_csv", ".xlsx": "tables:to_xlsx", ".html": "album:to_html", ".npz": "cells:to_npz"}

@@ -28,13 +28,16 @@ def _day(iso: str | None, lang: Language) -> str:
 
 def _chart(histories: Sequence[Sequence[tuple[int, int]]], sheets: int) -> dict[str, Any]:
     """Polylines and grid lines in a CHART_WIDTH by CHART_HEIGHT frame."""
-    step = math.ceil(max([1, *(history[-1][1] for history in histories)]) / 4)
+    step = math.ceil(max([1, *(len(history) for history in histories)]) / 4)
 
     def y(value: int) -> float:
         return round(CHART_HEIGHT * (1 - value / (4 * step)), 1)
 
     lines = [
-        [(round(CHART_WIDTH * place / sheets, 1), y(won)) for place, won in [(history[0][0] - 1, 0), *history]]
+        [
+            (round(CHART_WIDTH * place / max([1, *(at for h in histories for at in h)]), 1), y(won))
+            for place, won in [(0, 0), *((at, n) for n, at in enumerate(history, 1))]
+        ]
         for history in histories[:MOST_LINES]
     ]
     return {

@@ -1,15 +1,50 @@
 """The few figures of a sheet that lists and standings need, so that neither has to check it again."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from sheetreader.model.sheet import Game, Score, Sheet
+from sheetreader.archive.store import Store
+from sheetreader.model.address import NameAddress
+from sheetreader.model.sheet import Deal, Game, Players, Score, Sheet
+from sheetreader.season import register as registers
+from sheetreader.season.register import Register
 
-Tally = dict[str, list[int]]  # a figure for each side
+if TYPE_CHECKING:
+    from sheetreader.season.stored import Stored
+
+Counting = Literal["written", "rules"]
 
 
-@dataclass(frozen=True)
+class Tally(NamedTuple):
+    """What one player did in some deals."""
+
+    deals_won: int
+    pkt: int
+    melds: int
+    closed: int
+    closed_failed: int
+
+
+class Play(NamedTuple):
+    """A game, or as much of it as stands on one sheet. Its pairs are lists, as JSON gives them."""
+
+    players: Players
+    score: Sequence[int]  # with what was carried over
+    winner: int | None
+    goes_on: bool  # it is the sheet's last game, and nobody has the points that end it
+    deals: int
+    tallies: Sequence[Sequence[int]]  # each side's figures, in the order of Tally's fields
+
+    @property
+    def start(self) -> Score:
+        """The score that was carried over."""
+        left, right = (score - Tally(*tally).pkt for score, tally in zip(self.score, self.tallies, strict=True))
+        return left, right
+
+
+@dataclass(frozen=True, slots=True)
 class Summary:
     id: int
     date: str | None
@@ -17,40 +52,129 @@ class Summary:
     photographed: str | None
     players: list[str | None]
     status: str
+    verdict: str
     doubts: int
-    games: list[list[int]]
-    written: Tally
-    rules: Tally
+    written: Sequence[Play]
+    rules: Sequence[Play]
+    spellings: Mapping[str, str]  # of names that wait to be confirmed, by their addresses
     continues: int | None
     duplicate_of: int | None
+    removed: bool
+
+    def plays(self, counting: Counting) -> Sequence[Play]:
+        return self.written if counting == "written" else self.rules
+
+    def unfinished(self, counting: Counting = "written") -> Play | None:
+        """The game that another sheet may go on with."""
+        plays = self.plays(counting)
+        return plays[-1] if plays and plays[-1].goes_on and not self.removed else None
+
+    @property
+    def games(self) -> list[list[int]]:
+        return [list(play.score) for play in self.written]
+
+    @property
+    def pairs(self) -> list[Players]:
+        """The sheet's own players, then those who took over."""
+        return list(dict.fromkeys([(self.players[0], self.players[1]), *(play.players for play in self.written)]))
+
+    @property
+    def everyone(self) -> set[str]:
+        return {name for pair in self.pairs for name in pair if name}
+
+    @property
+    def unnamed(self) -> bool:
+        return None in self.players or any(None in play.players for play in self.written)
 
 
-def _tally(sheet: Sheet, games: Sequence[Game], points: Sequence[Score]) -> Tally:
-    deals, sides = sheet.deals, (0, 1)
+def points_of(deal: Deal, counting: Counting) -> Score:
+    return deal.points if counting == "written" else deal.points_by_rules
+
+
+def games_of(sheet: Sheet, counting: Counting) -> tuple[Game, ...]:
+    return sheet.games if counting == "written" else sheet.games_by_rules
+
+
+def _tally(deals: Sequence[Deal], side: int, counting: Counting) -> Tally:
+    points = [points_of(deal, counting) for deal in deals]
+    closings = [score for deal, score in zip(deals, points, strict=True) if deal.closed_by == side]
+    return Tally(
+        deals_won=sum(score[side] > score[1 - side] for score in points),
+        pkt=sum(score[side] for score in points),
+        melds=sum(deal.meld[side].value or 0 for deal in deals),
+        closed=len(closings),
+        closed_failed=sum(score[side] < score[1 - side] for score in closings),
+    )
+
+
+def _plays(sheet: Sheet, counting: Counting) -> list[Play]:
+    games, plays = games_of(sheet, counting), []
+    for game in games:
+        deals = [deal for deal in sheet.deals if deal.row in game.rows]
+        goes_on = game is games[-1] and max(game.pkt) < sheet.house_rules.game_to
+        tallies = [_tally(deals, side, counting) for side in (0, 1)]
+        plays.append(Play(sheet.players_of(game), game.pkt, game.winner, goes_on, len(deals), tallies))
+    return plays
+
+
+def waiting_spellings(stored: "Stored") -> dict[str, str]:
+    """The reader's guesses at the names that nobody has given, by their addresses."""
+    sheet = stored.sheet
+    places = [(None, sheet.players, sheet.spellings), *((t.row, t.players, t.spellings) for t in sheet.takeovers)]
     return {
-        "games": [sum(game.winner is not None for game in games)] * 2,
-        "games_won": [sum(game.winner == side for game in games) for side in sides],
-        "deals": [len(deals)] * 2,
-        "deals_won": [sum(p[side] > p[1 - side] for p in points) for side in sides],
-        "pkt": [sum(p[side] for p in points) for side in sides],
-        "melds": [sum(deal.meld[side].value or 0 for deal in deals) for side in sides],
-        "closed": [sum(deal.closed_by == side for deal in deals) for side in sides],
-        "closed_failed": [
-            sum(deal.closed_by == side and p[side] < p[1 - side] for deal, p in zip(deals, points, strict=True))
-            for side in sides
-        ],
+        str(NameAddress(side, row)): spelling
+        for row, players, spellings in places
+        for side, spelling in enumerate(spellings)
+        if spelling and players[side] is None and str(NameAddress(side, row)) not in stored.said
     }
 
 
-def figures(sheet: Sheet, said: Mapping[str, str], photographed: str | None) -> dict[str, Any]:
-    return {
-        "date": said.get("date") or None,
-        "season": said.get("season") or None,
-        "photographed": photographed,
+def dumps(stored: "Stored") -> str:
+    sheet = stored.sheet
+    written, rules = _plays(sheet, "written"), _plays(sheet, "rules")
+    figures = {
+        "date": stored.date,
+        "season": stored.season,
+        "photographed": stored.reading.taken,
         "players": sheet.players,
         "status": sheet.status,
+        "verdict": sheet.verdict,
         "doubts": sum(finding.severity == "doubt" for finding in sheet.findings),
-        "games": [game.pkt for game in sheet.games],
-        "written": _tally(sheet, sheet.games, [deal.points for deal in sheet.deals]),
-        "rules": _tally(sheet, sheet.games_by_rules, [deal.points_by_rules for deal in sheet.deals]),
+        "written": written,
+        "rules": None if rules == written else rules,
+        "spellings": waiting_spellings(stored),
     }
+    return json.dumps(figures, separators=(",", ":"))
+
+
+def read(store: Store, only: Sequence[int] | None = None, removed: bool | None = False) -> list[Summary]:
+    """Summaries in the order of play, those without a day first: of the sheets that count, of the `removed` ones,
+    or with None of both."""
+    register, found = registers.load(store), []
+    for listed in store.listed(only):
+        if removed in (None, listed.removed):
+            figures = json.loads(listed.summary)
+            written = _loaded(figures["written"], register)
+            found.append(
+                Summary(
+                    id=listed.id,
+                    date=figures["date"],
+                    season=register.season(figures["season"]),
+                    photographed=figures["photographed"],
+                    players=list(register.pair(figures["players"])),
+                    status=figures["status"],
+                    verdict=figures["verdict"],
+                    doubts=figures["doubts"],
+                    written=written,
+                    rules=_loaded(figures["rules"], register) if figures["rules"] else written,
+                    spellings=figures["spellings"],
+                    continues=listed.continues,
+                    duplicate_of=listed.duplicate_of,
+                    removed=listed.removed,
+                )
+            )
+    return sorted(found, key=lambda sheet: (sheet.date or "", sheet.id))
+
+
+def _loaded(plays: list[list[Any]], register: Register) -> list[Play]:
+    return [Play(register.pair(players), *rest) for players, *rest in plays]

@@ -6,8 +6,10 @@ from flask import Blueprint, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue as Answer
 
 from sheetreader.export import Season, writer
+from sheetreader.season import roster
 from sheetreader.season.questions import needs_a_look
-from sheetreader.season.standings import Counting, standings
+from sheetreader.season.standings import standings
+from sheetreader.season.summary import Counting
 from sheetreader.web.site import language, page, site
 
 routes = Blueprint("season", __name__)
@@ -52,7 +54,7 @@ def ranking() -> Answer:
 
 @routes.post("/players")
 def rename() -> Answer:
-    site().archive.rename(request.form["old"], request.form["new"])
+    roster.rename(site().archive, request.form["old"], request.form["new"])
     return redirect(url_for(".ranking"), 303)
 
 

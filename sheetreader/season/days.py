@@ -1,0 +1,56 @@
+"""The day on which a sheet was played."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import TYPE_CHECKING, Literal
+
+from sheetreader.model.reading import Reading
+from sheetreader.output.day_words import day_in_figures
+from sheetreader.season.summary import Summary
+from sheetreader.texts import Language, say
+
+if TYPE_CHECKING:
+    from sheetreader.season.stored import Stored
+
+MOST_GUESSES = 2
+
+
+@dataclass(frozen=True)
+class Offer:
+    day: str  # in ISO spelling
+    source: Literal["sheet", "photo"]
+
+
+@dataclass(frozen=True)
+class Evening:
+    day: str | None
+    sheets: list[Summary]
+
+
+def day_of(said: Mapping[str, str], reading: Reading) -> str | None:
+    """What a person or a folder's name says, even "no day"; else the date on the sheet, if it was read for sure."""
+    return said.get("date", reading.day.text) or None
+
+
+def offers(stored: "Stored") -> list[Offer]:
+    """Days for a person to choose from: what the sheet may say, then the photo's."""
+    day, taken = stored.reading.day, stored.reading.taken
+    read = [day.text] if day.text else day.guesses[:MOST_GUESSES]
+    found = [Offer(each, "sheet") for each in read]
+    if taken and taken not in read:
+        found.append(Offer(taken, "photo"))
+    return found
+
+
+def answers(stored: "Stored", lang: Language) -> tuple[tuple[str, str], ...]:
+    """The offers as what would be stored, and how it reads."""
+    return tuple(
+        (offer.day, say(f"days.from_{offer.source}", lang, day=day_in_figures(offer.day, lang)))
+        for offer in offers(stored)
+    )
+
+
+def evenings(sheets: Sequence[Summary]) -> list[Evening]:
+    """Sheets that are sorted by day, in groups."""
+    return [Evening(day, list(group)) for day, group in groupby(sheets, lambda sheet: sheet.date)]
