@@ -13,7 +13,7 @@ from sheetreader.errors import ArchiveError, InputError
 from sheetreader.model.sheet import Settings
 from sheetreader.photo.pages import Page
 from sheetreader.rules.check import check
-from sheetreader.season import intake, likeness
+from sheetreader.season import intake, likeness, roster
 from sheetreader.season.library import Archive
 from sheetreader.season.standings import standings
 from tests.helpers import ROOT, SAMPLES, SCRIPT, put, reading, save, truth, values
@@ -130,9 +130,9 @@ def test_spellings_are_one_player_and_players_can_be_merged(archive):
     for seed, name in enumerate(["Józef", "JÓZEF ", "jo\u0301zef", "Dziadek"]):
         put(archive, played(seed, 3), {"name.1": name})
     assert figures(archive, "Józef")["deals"] == 9
-    archive.rename("józef", "Dziadek")
+    roster.rename(archive, "józef", "Dziadek")
     assert figures(archive, "Dziadek")["deals"] == 12
-    archive.rename("Józef", "Józef")
+    roster.rename(archive, "Józef", "Józef")
     assert figures(archive, "Dziadek")["deals"] == 3
 
 

@@ -53,7 +53,7 @@ def import_(
 ) -> None:
     """Read photos and store them in the archive."""
     from sheetreader.photo.pages import pages_of
-    from sheetreader.rules.corrections import LONGEST_NAME
+    from sheetreader.season import folders, register
     from sheetreader.season.intake import import_pages
     from sheetreader.season.questions import needs_a_look
 
@@ -62,7 +62,8 @@ def import_(
     pages = [
         page for page in pages_of(paths) if page.path in paths or own / "photos" not in page.path.resolve().parents
     ]
-    places = [(page, {"season": names.tidy(page.path.resolve().parent.name)[:LONGEST_NAME]} | said) for page in pages]
+    with archive.transaction() as store:
+        places = [(page, folders.said_by(page.folders, register.load(store)) | said) for page in pages]
     counts, touched, failures = Counter[str](), set(), []
     outcomes = c.with_progress(import_pages(archive, places, known or [], jobs), len(pages), lang)
     for page, outcome in zip(pages, outcomes, strict=True):

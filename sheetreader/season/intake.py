@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from sqlite3 import Connection
 from typing import Literal
 
 from sheetreader.archive import codec
 from sheetreader.archive.originals import content_name
+from sheetreader.archive.store import Store
 from sheetreader.errors import ArchiveError, UnreadableError
 from sheetreader.model import names
 from sheetreader.model.reading import ROLES, Quad, Reading
@@ -17,10 +17,9 @@ from sheetreader.model.sheet import Sheet
 from sheetreader.photo.pages import Page
 from sheetreader.rules import corrections
 from sheetreader.rules.check import check
-from sheetreader.season import likeness
+from sheetreader.season import likeness, register, roster
 from sheetreader.season import stored as records
 from sheetreader.season.library import Archive
-from sheetreader.season.players import person
 from sheetreader.season.stored import Stored
 from sheetreader.system import batch
 
@@ -71,7 +70,7 @@ def _texts(reading: Reading) -> dict[str, str]:
     return cells | {f"razem.pkt.{side}": ink.text for side, ink in enumerate(reading.razem, 1)}
 
 
-def _switch(db: Connection, old: Stored, shot: int, reading: Reading) -> None:
+def _switch(db: Store, old: Stored, shot: int, reading: Reading) -> None:
     """Show a sheet by a newer photo. Corrections carry over, except where new writing has come since."""
     before, after, played = _texts(old.reading), _texts(reading), {deal.row for deal in old.sheet.deals}
     for address, text in old.said.items():
@@ -85,7 +84,7 @@ def _switch(db: Connection, old: Stored, shot: int, reading: Reading) -> None:
     db.execute("UPDATE sheets SET shot = ? WHERE id = ?", [shot, old.id])
 
 
-def _fill_in(db: Connection, sheet: int, said: Mapping[str, str]) -> None:
+def _fill_in(db: Store, sheet: int, said: Mapping[str, str]) -> None:
     """What is said at an import never replaces what was said before."""
     known = records.said_of(db, sheet)
     for address, text in said.items():
@@ -93,7 +92,7 @@ def _fill_in(db: Connection, sheet: int, said: Mapping[str, str]) -> None:
             records.say(db, sheet, address, text, "import")
 
 
-def _twin(db: Connection, sheet: Sheet, reading: Reading, but: int = 0) -> tuple[Stored, bool] | None:
+def _twin(db: Store, sheet: Sheet, reading: Reading, but: int = 0) -> tuple[Stored, bool] | None:
     query = """SELECT id, fingerprint FROM sheets JOIN derived ON sheet = id
                WHERE NOT removed AND id != ? ORDER BY duplicate_of IS NOT NULL, id"""
     rows = db.execute(query, [but]).fetchall()
@@ -102,11 +101,12 @@ def _twin(db: Connection, sheet: Sheet, reading: Reading, but: int = 0) -> tuple
         return None
     other = records.load(db, rows[match.index]["id"])
     pairs = zip(reading.names, other.reading.names, strict=True)
-    strangers = all(a.text and b.text and person(db, a.text) != person(db, b.text) for a, b in pairs)
+    person = register.load(db).person
+    strangers = all(a.text and b.text and person(a.text) != person(b.text) for a, b in pairs)
     return other, match.sure and not strangers
 
 
-def _stored_before(db: Connection, photo: str, page: int, said: Mapping[str, str]) -> Outcome | None:
+def _stored_before(db: Store, photo: str, page: int, said: Mapping[str, str]) -> Outcome | None:
     query = "SELECT sheet, removed FROM shots JOIN sheets ON sheets.id = sheet WHERE photo = ? AND page = ?"
     if not (row := db.execute(query, [photo, page]).fetchone()):
         return None
@@ -123,7 +123,7 @@ def _stored_before(db: Connection, photo: str, page: int, said: Mapping[str, str
     return result
 
 
-def store(db: Connection, shot: Shot, said: Mapping[str, str]) -> Outcome:
+def store(db: Store, shot: Shot, said: Mapping[str, str]) -> Outcome:
     """Record a shot whose photo is in the archive already."""
     if before := _stored_before(db, shot.photo, shot.page, said):
         return before
@@ -222,7 +222,7 @@ def import_pages(
         seen = {(row["photo"], row["page"]) for row in db.execute("SELECT photo, page FROM shots")}
     fresh = [isinstance(photos[p.path], str) and (photos[p.path], p.number) not in seen for p, _ in pages]
     places = [(page, None) for (page, _), new in zip(pages, fresh, strict=True) if new]
-    readings = batch.run(partial(read_shot, known=[*archive.known_names(), *known]), places, jobs)
+    readings = batch.run(partial(read_shot, known=[*roster.known(archive), *known]), places, jobs)
     for (page, said), new in zip(pages, fresh, strict=True):
         photo = photos[page.path]
         reading = next(readings) if new else None
@@ -246,7 +246,7 @@ def reread(archive: Archive, sheets: Sequence[int], jobs: int | None = None) -> 
         for r in rows
     ]
     for row, reading in zip(
-        rows, batch.run(partial(read_shot, known=archive.known_names()), places, jobs), strict=True
+        rows, batch.run(partial(read_shot, known=roster.known(archive)), places, jobs), strict=True
     ):
         if isinstance(reading, UnreadableError):
             yield reading

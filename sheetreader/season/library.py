@@ -1,22 +1,19 @@
 """The archive, as the command line and the web page both use it."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from sqlite3 import Connection
 
-from sheetreader import __version__
 from sheetreader.archive import database
 from sheetreader.archive.originals import Originals
 from sheetreader.archive.store import Store
-from sheetreader.errors import ArchiveError, InputError
+from sheetreader.errors import InputError
 from sheetreader.model import names
 from sheetreader.model.address import SeenAddress
 from sheetreader.photo.pages import Page
 from sheetreader.rules import corrections
+from sheetreader.season import links, roster, summary
 from sheetreader.season import stored as records
-from sheetreader.season.players import person
 from sheetreader.season.stored import Stored
 from sheetreader.season.summary import Summary
 
@@ -29,7 +26,7 @@ class Archive:
         database.migrate(folder)
         with self.transaction() as db:
             query = "SELECT id FROM sheets WHERE id NOT IN (SELECT sheet FROM derived WHERE checker = ?)"
-            stale = [row["id"] for row in db.execute(query, [__version__])]
+            stale = [row["id"] for row in db.execute(query, [records.CHECKER])]
         for start in range(0, len(stale), 100):
             with self.transaction(write=True) as db:
                 for sheet in stale[start : start + 100]:
@@ -54,27 +51,8 @@ class Archive:
     def sheets(self, season: str | None = None, removed: bool = False) -> list[Summary]:
         """In the order of play; those without a day come first."""
         with self.transaction() as db:
-            people = {row["key"]: row["name"] for row in db.execute("SELECT key, name FROM players")}
-            query = (
-                "SELECT id, duplicate_of, continues, summary FROM sheets JOIN derived ON sheet = id WHERE removed = ?"
-            )
-            rows = db.execute(query, [removed]).fetchall()
-        found = []
-        for row in rows:
-            figures = json.loads(row["summary"])
-            del figures["unfinished"]
-            figures["players"] = [name and people.get(names.key(name), name) for name in figures["players"]]
-            if season is None or names.key(season) == names.key(figures["season"] or ""):
-                found.append(
-                    Summary(row["id"], **figures, continues=row["continues"], duplicate_of=row["duplicate_of"])
-                )
-        return sorted(found, key=lambda sheet: (sheet.date or "", sheet.id))
-
-    def known_names(self) -> list[str]:
-        """Every spelling of the people who play on some sheet."""
-        playing = {name for sheet in self.sheets() for name in sheet.players}
-        with self.transaction() as db:
-            return [row["spelling"] for row in db.execute("SELECT * FROM players") if row["name"] in playing]
+            found = summary.read(db, removed=removed)
+        return [sheet for sheet in found if season is None or names.key(season) == names.key(sheet.season or "")]
 
     def correct(self, sheets: Iterable[int], said: Mapping[str, str]) -> None:
         """Say the same things of each of these sheets, all or nothing."""
@@ -84,6 +62,7 @@ class Archive:
                 for address, text in (corrections.normalised(*each) for each in said.items()):
                     _check_fits(db, stored, address, text)
                     records.say(db, sheet, address, text)
+                    roster.named(db, stored, address, text)
                 records.derive(db, sheet)
 
     def last_correction(self, sheet: int, address: str | None = None) -> tuple[int, str] | None:
@@ -109,24 +88,8 @@ class Archive:
                     db.execute("UPDATE sheets SET duplicate_of = NULL WHERE duplicate_of = ? AND NOT removed", [sheet])
                 records.derive(db, sheet)
 
-    def rename(self, old: str, new: str) -> None:
-        """Call a player by another name; if someone has that name, the two become one. A spelling that was merged
-        into someone else is set apart again by renaming it to itself."""
-        new = corrections.checked_name(new)
-        with self.transaction(write=True) as db:
-            if not db.execute("SELECT 1 FROM players WHERE key = ?", [names.key(old)]).fetchone():
-                raise ArchiveError("no_player", {"name": old})
-            current = person(db, old) or old
-            if names.key(old) == names.key(new) != names.key(current):
-                db.execute("UPDATE players SET name = ? WHERE key = ?", [new, names.key(old)])
-            else:
-                db.execute("INSERT OR IGNORE INTO players VALUES (?, ?, ?)", [names.key(new), new, new])
-                db.execute("UPDATE players SET name = ? WHERE name IN (?, ?)", [new, current, person(db, new)])
-            for row in db.execute("SELECT sheet FROM derived WHERE continues IS NOT NULL").fetchall():
-                records.derive(db, row["sheet"])
 
-
-def _check_fits(db: Connection, stored: Stored, address: str, text: str) -> None:
+def _check_fits(db: Store, stored: Stored, address: str, text: str) -> None:
     beyond = (corrections.row_of(address) or 0) > len(stored.sheet.rows)
     place = corrections.typed_address(address)
     unknown = isinstance(place, SeenAddress) and all(finding.cell != address for finding in stored.sheet.findings)
@@ -137,10 +100,4 @@ def _check_fits(db: Connection, stored: Stored, address: str, text: str) -> None
     ):
         raise InputError("bad_address", {"address": address})
     if address == "continues" and text:
-        records.load(db, int(text))
-        seen = {stored.id}
-        while text:
-            if int(text) in seen:
-                raise InputError("circular")
-            seen.add(int(text))
-            text = records.said_of(db, int(text)).get("continues", "")
+        links.refuse_misfit(db, stored, int(text))

@@ -1,23 +1,20 @@
 """One sheet inside a transaction: its reading, its corrections, and what is derived from the two."""
 
 import datetime
-import json
 from dataclasses import dataclass, replace
-from sqlite3 import Connection
 
 from sheetreader import __version__
 from sheetreader.archive import codec
+from sheetreader.archive.store import Store
 from sheetreader.errors import ArchiveError
-from sheetreader.model import names
 from sheetreader.model.reading import Reading
 from sheetreader.model.sheet import Sheet
 from sheetreader.rules import corrections
 from sheetreader.rules.check import check
-from sheetreader.season import likeness, summary
-from sheetreader.season.links import carried_over
-from sheetreader.season.players import person
+from sheetreader.season import days, ledger, likeness, links, register, summary
 
 LARGEST_ID = 2**62
+CHECKER = f"{__version__}.2"
 
 
 @dataclass(frozen=True)
@@ -34,7 +31,7 @@ class Stored:
 
     @property
     def date(self) -> str | None:
-        return self.said.get("date") or None
+        return days.day_of(self.said, self.reading)
 
     @property
     def season(self) -> str | None:
@@ -45,17 +42,17 @@ def now() -> str:
     return datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
 
 
-def said_of(db: Connection, sheet: int) -> dict[str, str]:
+def said_of(db: Store, sheet: int) -> dict[str, str]:
     rows = db.execute("SELECT address, text FROM corrections WHERE sheet = ? AND NOT undone ORDER BY id", [sheet])
     return {row["address"]: row["text"] for row in rows}
 
 
-def say(db: Connection, sheet: int, address: str, text: str, origin: str = "person") -> None:
+def say(db: Store, sheet: int, address: str, text: str, origin: str = "person") -> None:
     values = sheet, address, text, now(), origin
     db.execute("INSERT INTO corrections (sheet, address, text, made, origin) VALUES (?, ?, ?, ?, ?)", values)
 
 
-def load(db: Connection, sheet: int, removed_too: bool = False) -> Stored:
+def load(db: Store, sheet: int, removed_too: bool = False) -> Stored:
     query = """SELECT * FROM sheets JOIN shots ON shots.id = sheets.shot JOIN readings ON readings.shot = shots.id
                WHERE sheets.id = ?"""
     row = db.execute(query, [sheet]).fetchone() if 0 < sheet < LARGEST_ID else None
@@ -64,8 +61,8 @@ def load(db: Connection, sheet: int, removed_too: bool = False) -> Stored:
     reading, said = codec.loads(row["reading"]), said_of(db, sheet)
     seen, settings = corrections.corrected(reading, said), corrections.settings_of(said)
     if said.get("continues"):
-        players = [person(db, given or name.text) for given, name in zip(settings.players, seen.names, strict=True)]
-        settings = replace(settings, start=carried_over(db, said["continues"], players))
+        left, right = (given or name.text for given, name in zip(settings.players, seen.names, strict=True))
+        settings = links.carried(db, settings, (left, right), int(said["continues"]))
     checked = check(seen, settings)
     return Stored(
         sheet,
@@ -80,29 +77,32 @@ def load(db: Connection, sheet: int, removed_too: bool = False) -> Stored:
     )
 
 
-def with_people(db: Connection, stored: Stored) -> Stored:
-    left, right = (person(db, name) for name in stored.sheet.players)
-    return replace(stored, sheet=replace(stored.sheet, players=(left, right)))
+def with_people(db: Store, stored: Stored) -> Stored:
+    people = register.load(db)
+    season = {"season": people.season(stored.season) or ""} if stored.season else {}
+    return replace(stored, sheet=people.applied(stored.sheet), said=stored.said | season)
 
 
-def derive(db: Connection, sheet: int) -> None:
+def record(db: Store, sheet: int, said: dict[str, str], origin: str = "person") -> None:
+    for address, text in said.items():
+        say(db, sheet, address, text, origin)
+
+
+def derive(db: Store, sheet: int) -> None:
     """Check a sheet again, and the sheets that continue it."""
     waiting, done = [sheet], set()
     while waiting:
         stored = load(db, waiting.pop(), removed_too=True)
         done.add(stored.id)
-        games, figures = stored.sheet.games, summary.figures(stored.sheet, stored.said, stored.reading.taken)
-        figures["unfinished"] = games[-1].pkt if games and games[-1].winner is None and not stored.removed else None
         values = (
             stored.id,
-            __version__,
+            CHECKER,
             stored.said.get("continues") or None,
-            json.dumps(figures),
+            summary.dumps(stored),
             likeness.fingerprint(stored.sheet),
         )
         db.execute("INSERT OR REPLACE INTO derived VALUES (?, ?, ?, ?, ?)", values)
-        db.executemany(
-            "INSERT OR IGNORE INTO players VALUES (?, ?, ?)", [(names.key(n), n, n) for n in stored.sheet.players if n]
-        )
+        db.execute("INSERT OR REPLACE INTO ledgers VALUES (?, ?)", [stored.id, ledger.dumps(stored)])
+        register.meet(db, stored)
         later = db.execute("SELECT sheet FROM derived WHERE continues = ?", [stored.id])
         waiting += [row["sheet"] for row in later if row["sheet"] not in done]

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue as Answer
 from PIL import Image
 
 from sheetreader.photo.pages import Page
+from sheetreader.season import seasons
 from sheetreader.season.questions import needs_a_look
 from sheetreader.texts import LANGUAGES
 from sheetreader.web.guard import COOKIE_SECONDS
@@ -29,9 +30,7 @@ def home() -> Answer:
 
 @routes.post("/uploads")
 def upload() -> Answer:
-    """New sheets join the season of the sheet that was stored last."""
-    last = max(site().archive.sheets(), key=lambda sheet: sheet.id, default=None)
-    said = {"season": last.season} if last and last.season else {}
+    said = seasons.for_uploads(site().archive)
     files = [file for file in request.files.getlist("photo") if file.filename]
     tokens = [site().uploads.receive(file.stream, file.filename or "", said).token for file in files]
     if request.accept_mimetypes.best == "application/json":

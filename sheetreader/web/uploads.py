@@ -14,7 +14,7 @@ from sheetreader.errors import SheetReaderError, UnreadableError
 from sheetreader.model import names
 from sheetreader.model.reading import Quad
 from sheetreader.photo.pages import Page, pages_of
-from sheetreader.season import intake
+from sheetreader.season import intake, roster
 from sheetreader.season.intake import Outcome, Shot
 from sheetreader.season.library import Archive
 from sheetreader.system import batch
@@ -72,7 +72,7 @@ class Uploads:
             photo = content_name(page.path)
             if known := intake.add_known(self.archive, page, photo, upload.said):
                 return known
-            reading = intake.read_shot((page, corners), self.archive.known_names())
+            reading = intake.read_shot((page, corners), roster.known(self.archive))
             return intake.add(
                 self.archive, page.path, Shot(photo, page.number, upload.name, reading, corners), upload.said
             )
