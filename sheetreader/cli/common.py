@@ -96,12 +96,16 @@ def given(context: typer.Context) -> dict[str, str]:
     return dict(normalised(address, text) for address, text in typed.items())
 
 
-def open_archive(folder: Path | None) -> "Archive":
+def archive_folder(folder: Path | None) -> Path:
     import platformdirs
 
+    return folder.expanduser() if folder else platformdirs.user_data_path("sheetreader", appauthor=False)
+
+
+def open_archive(folder: Path | None) -> "Archive":
     from sheetreader.season.library import Archive
 
-    return Archive(folder.expanduser() if folder else platformdirs.user_data_path("sheetreader", appauthor=False))
+    return Archive(archive_folder(folder))
 
 
 def print_json(record: dict[str, Any]) -> None:

@@ -2,39 +2,97 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sheetreader.cli import common as c
 from sheetreader.errors import SheetReaderError
-from sheetreader.texts import say
+from sheetreader.texts import Language, say
+
+if TYPE_CHECKING:
+    from sheetreader.system.instance import Instance, Running
+    from sheetreader.web.guard import Guard
 
 app = typer.Typer()
 PORT = 8066
+WHITE_ON_BLACK = "color(231) on color(16)"  # the two that a terminal's theme leaves alone
 
 
 def _print_code(address: str) -> None:
-    import segno
+    """In colours of its own: segno draws the light squares, so a light terminal would invert them."""
+    import io
 
-    segno.make(address).terminal(compact=sys.stdout.encoding.lower().startswith("utf"), border=2)
+    import segno
+    from rich.console import Console
+
+    code = segno.make(address)
+    if sys.stdout.encoding.lower().startswith("utf"):
+        code.terminal(drawn := io.StringIO(), compact=True, border=2)
+        lines = drawn.getvalue().splitlines()
+        Console(force_terminal=True, no_color=False, color_system="256").out(*lines, sep="\n", style=WHITE_ON_BLACK)
+    else:
+        for row in code.matrix_iter(border=2):
+            print("".join("\x1b[40m  " if dark else "\x1b[107m  " for dark in row) + "\x1b[0m")
     sys.stdout.flush()
 
 
-def _open_browser(address: str) -> None:
+def _open_browser(address: str, lang: Language) -> None:
     import os
-    import threading
     import webbrowser
 
+    from sheetreader.system.windowless import warn
+
     has_desktop = sys.platform in ("win32", "darwin") or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-    if has_desktop or os.environ.get("BROWSER"):  # else a text browser would take over the terminal
-        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    if not (has_desktop or os.environ.get("BROWSER")):  # a text browser would take over the terminal
+        return
+    if not webbrowser.open(address):
+        warn(say("web.no_browser", lang, address=address), lang)
+
+
+def _tell_addresses(running: "Running", guard: "Guard", lang: Language) -> str:
+    """Returns the one for this computer."""
+    from sheetreader.web.network import phone_urls
+
+    here = f"http://127.0.0.1:{running.port}/{'connect' if running.lan else ''}"
+    c.tell(say("web.on_this_computer", lang, address=here))
+    if running.lan and (addresses := phone_urls(running.port, guard.secret())):
+        c.tell(say("web.on_the_phone", lang, address=addresses[0]))
+        _print_code(addresses[0])
+    elif running.lan:
+        c.tell(say("web.no_network", lang))
+    return here
+
+
+def _instance(folder: Path) -> "Instance":
+    from sheetreader.archive.database import plain_errors
+    from sheetreader.system.instance import Instance
+
+    with plain_errors(folder):
+        return Instance(folder)
+
+
+def _stop(instance: "Instance", running: "Running") -> None:
+    import http.client
+    import time
+    from contextlib import closing, suppress
+
+    from sheetreader.system.instance import PATIENCE
+
+    connection = http.client.HTTPConnection("127.0.0.1", running.port, timeout=PATIENCE)
+    with suppress(OSError, http.client.HTTPException), closing(connection):  # it may be ending already
+        connection.request("POST", "/quit")
+        connection.getresponse().read()
+    deadline = time.monotonic() + PATIENCE
+    while instance.claim():
+        if time.monotonic() > deadline:
+            raise SheetReaderError("not_answering")
 
 
 @app.command()
 def serve(
     lang: c.Lang,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = PORT,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="If it is taken, the next; 0 takes any free one.")] = PORT,
     lan: Annotated[bool, typer.Option("--lan", help="Let phones on your home network in, by a QR code.")] = False,
     new_secret: Annotated[
         bool, typer.Option("--new-secret", help="Make a new QR code; the old one stops working.")
@@ -42,38 +100,57 @@ def serve(
     browser: Annotated[bool, typer.Option(help="Open the page in this computer's browser.")] = True,
     folder: c.Folder = None,
 ) -> None:
-    """Start the web page."""
-    import logging
-    import socket
+    """Start the web page, or find the one that is running."""
+    import threading
 
-    import waitress
+    from sheetreader.system import interrupts
+    from sheetreader.system.instance import Running
+    from sheetreader.web import server
+    from sheetreader.web.guard import Guard
+
+    archive = c.open_archive(folder)
+    instance = _instance(archive.folder)
+    running = instance.claim()
+    if running and lan and not running.lan:  # one that phones cannot reach makes way
+        _stop(instance, running)
+        running = None
+    guard = Guard(archive.folder, lan)
+    if new_secret:
+        guard.secret(renew=True)
+    if running:
+        here = _tell_addresses(running, guard, lang)
+        c.tell(say("web.running_already", lang))
+        if browser:
+            _open_browser(here, lang)
+        return
+
+    listener = server.listen(port, lan)
+    running = Running(listener.getsockname()[1], lan)
+    instance.announce(running)
 
     from sheetreader.web.app import create_app
-    from sheetreader.web.camera_routes import MOST_UPLOAD
-    from sheetreader.web.guard import Guard
-    from sheetreader.web.network import phone_urls
+    from sheetreader.web.program_routes import QUITTING
 
-    try:
-        listener = socket.create_server(("0.0.0.0" if lan else "127.0.0.1", port))
-    except OSError as error:
-        raise SheetReaderError("port_taken", {"port": port, "cause": error.strerror}) from error
-    archive, port = c.open_archive(folder), listener.getsockname()[1]
-    guard = Guard(archive.folder, lan)
-    secret = guard.secret(new_secret) if lan or new_secret else ""
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    server = waitress.create_server(
-        create_app(archive, guard, lang), sockets=[listener], threads=8, max_request_body_size=MOST_UPLOAD
-    )
-    here = f"http://127.0.0.1:{port}/" + f"connect?key={secret}" * lan
-    c.tell(say("web.on_this_computer", lang, address=here))
-    if lan:
-        address = phone_urls(port, secret)[0]
-        c.tell(say("web.on_the_phone", lang, address=address))
-        _print_code(address)
+    page = create_app(archive, guard, lang)
+    here = _tell_addresses(running, guard, lang)
+    if port not in (0, running.port):
+        c.tell(say("web.another_port", lang, wanted=port, port=running.port))
     c.tell(say("web.how_to_stop", lang))
     if browser:
-        _open_browser(here)
-    server.run()
+        threading.Thread(target=_open_browser, args=[here, lang], daemon=True).start()
+    server.serve(page, listener, page.extensions[QUITTING], instance.withdraw)
+    interrupts.leave(0)  # photos that wait are in the archive, and are read at the next start
+
+
+@app.command()
+def stop(lang: c.Lang, folder: c.Folder = None) -> None:
+    """Stop the web page that is running."""
+    instance = _instance(c.archive_folder(folder)) if c.archive_folder(folder).is_dir() else None
+    if instance and (running := instance.claim()):
+        _stop(instance, running)
+        c.tell(say("web.stopped", lang))
+    else:
+        c.tell(say("web.not_running", lang))
 
 
 @app.command()

@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import NoReturn
 
 INTERRUPTED = 130  # the exit code that shells give to Ctrl+C
 _SHOW_CURSOR = b"\x1b[?25h\n"  # a progress bar hides it
@@ -22,7 +23,7 @@ def _first(*_: object) -> None:
     raise KeyboardInterrupt
 
 
-def _leave(code: int) -> None:
+def leave(code: int) -> NoReturn:
     """Without waiting for threads whose work nobody wants any more."""
     with suppress(OSError, ValueError):
         sys.stdout.flush()
@@ -38,8 +39,8 @@ def ending_promptly() -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        _leave(INTERRUPTED)
+        leave(INTERRUPTED)
     except SystemExit as ending:
         if signal.getsignal(signal.SIGINT) is _second:
-            _leave(ending.code if isinstance(ending.code, int) else INTERRUPTED)
+            leave(ending.code if isinstance(ending.code, int) else INTERRUPTED)
         raise

@@ -26,7 +26,11 @@ def say(key: str, lang: Language, /, **values: object) -> str:
 
 
 def system_language() -> Language:
-    """Polish if the system is, else English."""
+    """Polish if the system is, else English. The variables count in gettext's order."""
+    for wanted in os.environ.get("LANGUAGE", "").lower().split(":"):
+        for lang in LANGUAGES:
+            if wanted.startswith(lang):
+                return lang
     name = next((os.environ[v] for v in ("LC_ALL", "LC_MESSAGES", "LANG") if os.environ.get(v)), "")
     if not name and sys.platform == "win32":
         name = locale.getlocale()[0] or ""  # "Polish_Poland"

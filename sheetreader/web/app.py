@@ -1,16 +1,35 @@
 """Puts the web page together."""
 
-from flask import Flask
+import threading
+from pathlib import PurePosixPath
+
+from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 
 from sheetreader.errors import InputError, SheetReaderError
 from sheetreader.output.html import STATIC
 from sheetreader.season.library import Archive
 from sheetreader.texts import Language, say
-from sheetreader.web import camera_routes, season_routes, sheet_routes
+from sheetreader.web import camera_routes, program_routes, season_routes, sheet_routes
 from sheetreader.web.guard import Guard, harden
 from sheetreader.web.site import Site, language, page
 from sheetreader.web.uploads import Uploads
+
+_NOT_FOUND = ("no_sheet", "bad_address", "no_season", "no_player")
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".png": "image/png"}
+
+
+def _typed(response: Response) -> Response:
+    """Flask would ask the Windows registry, where a script may be plain text, which a browser then refuses."""
+    if request.endpoint == "static" and response.status_code < 300:
+        response.mimetype = _TYPES.get(PurePosixPath(request.path).suffix, response.mimetype or "text/plain")
+    return response
+
+
+def _refuse_oversize() -> None:
+    """Whatever the route: the server has not read such a body."""
+    if (request.content_length or 0) > camera_routes.MOST_UPLOAD:
+        abort(413)
 
 
 def _refused(error: HTTPException) -> tuple[str, int]:
@@ -23,7 +42,7 @@ def _refused(error: HTTPException) -> tuple[str, int]:
 
 
 def _failed(error: SheetReaderError) -> tuple[str, int]:
-    code = 404 if error.code in ("no_sheet", "bad_address") else 400 if isinstance(error, InputError) else 409
+    code = 404 if error.code in _NOT_FOUND else 400 if isinstance(error, InputError) else 409
     return page("error.html", message=error.message(language())), code
 
 
@@ -31,10 +50,13 @@ def create_app(archive: Archive, guard: Guard, lang: Language) -> Flask:
     app = Flask(__name__, static_folder=STATIC)
     app.config["MAX_CONTENT_LENGTH"] = camera_routes.MOST_UPLOAD
     app.extensions["sheetreader"] = Site(archive, Uploads(archive), guard, lang)
+    app.extensions[program_routes.QUITTING] = threading.Event()
     app.before_request(guard.admit)
-    app.after_request(harden)
+    app.before_request(_refuse_oversize)
+    for finish in (harden, guard.pair, _typed):
+        app.after_request(finish)
     app.register_error_handler(HTTPException, _refused)
     app.register_error_handler(SheetReaderError, _failed)
-    for module in (camera_routes, sheet_routes, season_routes):
+    for module in (program_routes, camera_routes, sheet_routes, season_routes):
         app.register_blueprint(module.routes)
     return app

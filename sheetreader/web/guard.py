@@ -1,20 +1,23 @@
-"""Who may use the page."""
+"""Who may use the page: this computer always, and a phone that has the secret of the QR code."""
 
 import ipaddress
 import secrets
 import socket
+import threading
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from flask import Response, abort, redirect, request
-from werkzeug import Response as BaseResponse
+from flask import Response, abort, request
 
 from sheetreader.archive.database import plain_errors
 from sheetreader.system.writing import write_whole
 
 COOKIE = "sheetreader_key"
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
+REPEAT_SECONDS = 60  # for which a second tap on "new code" is let in with the old secret
+_PUBLIC = ("/static/icon-192.png", "/static/icon-512.png")  # a phone fetches its home screen's icon without cookies
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; form-action 'self'; base-uri 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -23,53 +26,99 @@ _HEADERS = {
 }
 
 
+def _is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def _host() -> str:
+    try:
+        return urlsplit(f"//{request.host}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def _same(text: str, secret: str) -> bool:
+    return secrets.compare_digest(text.encode(errors="replace"), secret.encode(errors="replace"))
+
+
+def from_this_computer() -> bool:
+    """The name must be a local one too, or this may be a stranger's page, or a proxy for somebody else."""
+    return _is_loopback(request.remote_addr or "") and _is_loopback(_host())
+
+
 @dataclass(frozen=True)
+class _Renewal:
+    old_secret: str
+    at: float  # time.monotonic()
+
+
 class Guard:
-    folder: Path
-    lan: bool
+    def __init__(self, folder: Path, lan: bool) -> None:
+        self.folder, self.lan = folder, lan
+        self._renewals: dict[str, _Renewal] = {}  # by the token of the form that asked for each
+        self._changing = threading.RLock()
 
     def secret(self, renew: bool = False) -> str:
         """Kept in the archive's folder, so that phones stay paired across restarts."""
         path = self.folder / "lan-secret"
-        with plain_errors(self.folder):
+        with self._changing, plain_errors(self.folder):
             if renew or not path.is_file() or path.stat().st_size < 16:
                 write_whole(path, [secrets.token_urlsafe(18).encode()], mode=0o600)
             return path.read_text(encoding="ascii", errors="ignore").strip()
 
+    def renew_once(self, token: str) -> None:
+        """A form makes one new secret, however often it is sent."""
+        with self._changing:
+            if token not in self._renewals:
+                self._renewals[token] = _Renewal(self.secret(), time.monotonic())
+                self.secret(renew=True)
+
+    def _repeats_a_renewal(self) -> bool:
+        """A second tap cancels the first one's answer, and the new cookie with it."""
+        renewal = self._renewals.get(request.args.get("once", ""))
+        if renewal is None or request.endpoint != "program.renew":
+            return False
+        is_recent = time.monotonic() - renewal.at < REPEAT_SECONDS
+        return is_recent and _same(request.cookies.get(COOKIE, ""), renewal.old_secret)
+
     def _own_host(self) -> bool:
         """Any other name may be a stranger's that was pointed at this computer."""
+        host, name = _host(), socket.gethostname().lower()
+        if not self.lan or _is_loopback(host):
+            return _is_loopback(host)
         try:
-            host = urlsplit(f"//{request.host}").hostname or ""
-            name = socket.gethostname().lower()
-            if host == "localhost" or (self.lan and host in (name, f"{name}.local")):
-                return True
-            return ipaddress.ip_address(host).is_loopback or self.lan
+            ipaddress.ip_address(host)
         except ValueError:
-            return False
+            return host in (name, f"{name}.local")
+        return True
 
-    def _is_secret(self, text: str) -> bool:
-        return secrets.compare_digest(text.encode(errors="replace"), self.secret().encode())
-
-    def paired(self, path: str) -> BaseResponse:
-        response = redirect(path, 303)
-        response.set_cookie(COOKIE, self.secret(), COOKIE_SECONDS, httponly=True, samesite="Lax")
-        return response
-
-    def admit(self) -> BaseResponse | None:
+    def admit(self) -> None:
         if not self._own_host():
             abort(403)
         if request.method not in ("GET", "HEAD"):
             own = f"{request.scheme}://{request.host}"
-            if request.headers.get("Origin", own) != own or request.headers.get("Sec-Fetch-Site") in (
-                "cross-site",
-                "same-site",
-            ):
+            is_foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+            if is_foreign or request.headers.get("Origin", own) != own:
                 abort(403)
-        if self.lan and self._is_secret(request.args.get("key", "")):
-            return self.paired("/connect" if request.path == "/connect" else "/")
-        if self.lan and not self._is_secret(request.cookies.get(COOKIE, "")):
+        if not self.lan or from_this_computer() or request.path in _PUBLIC:
+            return
+        secret = self.secret()
+        offered = (request.args.get("key", ""), request.cookies.get(COOKIE, ""))
+        if not any(_same(text, secret) for text in offered) and not self._repeats_a_renewal():
             abort(403)
-        return None
+
+    def pair(self, response: Response) -> Response:
+        """Remember a browser that came with the key.
+
+        It is not sent on to an address without the key: a QR scanner's own browser has its own cookies, and hands
+        only the address to the real one.
+        """
+        if self.lan and "key" in request.args and _same(request.args["key"], secret := self.secret()):
+            response.set_cookie(COOKIE, secret, COOKIE_SECONDS, httponly=True, samesite="Lax")
+        return response
 
 
 def harden(response: Response) -> Response:
