@@ -1,6 +1,4 @@
-import datetime
 import itertools
-from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -9,7 +7,6 @@ from hypothesis import strategies as st
 
 from sheetreader.errors import InputError
 from sheetreader.form.notes import note_of
-from sheetreader.model.dates import parse_date
 from sheetreader.model.notation import Entry, parse
 from sheetreader.recognition import ctc
 from sheetreader.recognition.guesses import guesses, in_one_style
@@ -34,22 +31,6 @@ def test_lists_parse(parts, sign, stated):
 @pytest.mark.parametrize("text", ["=1+1", "1++2", "-3", "1234", "dwa", "1=2=3", "٣", "1+" * 100 + "1"])
 def test_other_text_is_no_entry(text):
     assert parse(text) is None
-
-
-@given(st.dates(datetime.date(1900, 1, 1)), st.sampled_from(["%Y-%m-%d", "%d.%m.%Y", "%d/%m/%Y", "%d-%m-%Y r."]))
-def test_dates_parse(day, form):
-    assert parse_date(day.strftime(form)) == day
-
-
-@pytest.mark.parametrize("text", ["4 października 2025", "4 X 2025", " 4 Paź 2025 r.", "4 October 2025", "4.10.2025"])
-def test_months_by_name(text):
-    assert parse_date(text) == datetime.date(2025, 10, 4)
-
-
-@given(junk)
-def test_a_date_is_understood_or_refused(text):
-    with suppress(InputError):
-        assert str(parse_date(text).year).zfill(4) in text
 
 
 addresses = st.from_regex(

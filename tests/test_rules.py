@@ -131,7 +131,7 @@ def test_every_habit_of_razem_is_right(razem):
     assert checked(SHEET, razem).findings == ()
 
 
-@pytest.mark.parametrize("razem", [("8", "9"), ("7/0", "2/6"), ("9", "7")])
+@pytest.mark.parametrize("razem", [("6", "9"), ("7/0", "2/6"), ("9", "7")])
 def test_razem_must_follow_one_habit_for_both(razem):
     assert kinds(checked(SHEET, razem), "mistake") == [("razem_wrong", None)]
 

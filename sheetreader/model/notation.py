@@ -1,16 +1,15 @@
 """How numbers are written in a cell."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 LONGEST_TEXT = 120
 _NUMBER = "[0-9]{1,3}"
 _ENTRY = re.compile(rf"({_NUMBER}(?:(?: ?[+,/] ?| ){_NUMBER})*)(?: ?= ?({_NUMBER}))?")
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     parts: tuple[int, ...] = ()
     stated: int | None = None  # the result after "="
 

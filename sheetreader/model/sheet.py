@@ -2,12 +2,18 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
+from sheetreader.model.address import Address, CellAddress
 from sheetreader.model.notation import Entry, joined, spelt
 from sheetreader.model.reading import COLUMNS, Column, Day, Quad
 
+if TYPE_CHECKING:
+    from sheetreader.model.facts import Fact
+
 Score = tuple[int, int]
+Totals = tuple[tuple[int, ...], tuple[int, ...]]  # each player's numbers in Razem, or in a row of totals
+Stake = Literal["score", "finding"]
 Severity = Literal["mistake", "doubt", "note"]
 Status = Literal["ok", "review", "mistakes"]
 Verdict = Literal["ok", "empty", "partial", "review", "mistakes"]  # only "ok" is green
@@ -56,6 +62,7 @@ class Settings:
     row_names: dict[tuple[int, int], str] = field(default_factory=dict)  # new players, by their row and side
     same_games: frozenset[int] = frozenset()  # rows at which no game begins, though a line is drawn above
     start_given: bool = False  # whether someone said what `start` is, even 0 : 0
+    start_by_rules: Score | None = None  # where the earlier sheet's mistakes change `start`
 
     def __post_init__(self) -> None:
         for rule, value in self.rules.items():
@@ -109,6 +116,7 @@ class Deal:
     points_by_rules: Score
     note_quad: Quad
     kind: RowKind = "deal"
+    goes_on: bool = False  # in the row below
 
     def cell(self, column: Column) -> Cell:
         pair: tuple[Cell, Cell] = getattr(self, column.role)
@@ -128,8 +136,7 @@ class Deal:
 
     @property
     def played(self) -> bool:
-        written = any(cell.parts for cell in self.cells) or self.closed or self.trump is not None
-        return written and self.kind == "deal"
+        return self.kind == "deal" and (self.goes_on or any(cell.parts for cell in self.cells))
 
 
 @dataclass(frozen=True)
@@ -154,10 +161,28 @@ class Finding:
     kind: str
     severity: Severity
     row: int | None = None
-    cell: str | None = None  # the address to correct or confirm
-    details: dict[str, Any] = field(default_factory=dict)  # what its message needs
-    decisive: bool = False  # of a doubt: whether its answer can change a score or a finding
+    address: Address | None = None  # what to correct or confirm
+    fact: "Fact | None" = None  # what its message needs
+    decides: Stake | None = None  # of a doubt: the most that its answer can change, beyond one number
     rows: tuple[int, ...] = ()  # of a note that is said once for many
+
+    @property
+    def cell(self) -> str | None:
+        """The address as its text, such as "4.pkt.2"."""
+        return None if self.address is None else str(self.address)
+
+    @property
+    def details(self) -> dict[str, Any]:
+        return dict(vars(self.fact)) if self.fact else {}
+
+    @property
+    def decisive(self) -> bool:
+        return self.decides is not None
+
+
+def urgency(finding: Finding) -> tuple[int, bool]:
+    """A key that puts first what can change a score, then a finding; in each, what may settle the cells' doubts."""
+    return ("score", "finding", None).index(finding.decides), isinstance(finding.address, CellAddress)
 
 
 @dataclass(frozen=True)
@@ -224,5 +249,5 @@ class Sheet:
 
     @property
     def certain(self) -> bool:
-        """Whether the scores and the mistakes stay as they are, whatever the answers to the open questions."""
-        return not any(finding.decisive for finding in self.findings)
+        """Whether the games' scores stay as they are, whatever the answers to the open questions."""
+        return not any(finding.decides == "score" for finding in (*self.findings, *self.gaps))

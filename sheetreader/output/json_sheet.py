@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from sheetreader.model.reading import ROLES
-from sheetreader.model.sheet import HABITS, RULE_CHOICES, Cell, Deal, Game, Sheet
+from sheetreader.model.sheet import HABITS, RULE_CHOICES, Cell, Deal, Finding, Game, Sheet
 from sheetreader.output.messages import message
 from sheetreader.texts import Language
 
@@ -34,12 +34,31 @@ def _deal(deal: Deal) -> Record:
         **cells,
         **notes,
         "points": list(deal.points),
+        "points_by_rules": list(deal.points_by_rules),
         "note_quad": list(map(list, deal.note_quad)),
     }
 
 
-def _game(game: Game) -> Record:
-    return {"rows": list(game.rows), "pkt": list(game.pkt), "winner": game.winner}
+def _game(sheet: Sheet, game: Game) -> Record:
+    players = list(sheet.players_of(game))
+    return {"rows": list(game.rows), "pkt": list(game.pkt), "winner": game.winner, "players": players}
+
+
+def _other_row(row: Deal) -> Record:
+    totals = {"pkt": [_cell(cell) for cell in row.pkt]} if row.kind == "total" else {}
+    return {"row": row.row, "kind": row.kind, **totals}
+
+
+def _finding(sheet: Sheet, finding: Finding, lang: Language) -> Record:
+    return {
+        "kind": finding.kind,
+        "severity": finding.severity,
+        "row": finding.row,
+        "rows": list(finding.rows),
+        "cell": finding.cell,
+        "decides": finding.decides,
+        "message": message(sheet, finding, lang),
+    }
 
 
 def sheet_record(sheet: Sheet, lang: Language) -> Record:
@@ -47,17 +66,19 @@ def sheet_record(sheet: Sheet, lang: Language) -> Record:
     return {
         "format": FORMAT,
         "status": sheet.status,
+        "verdict": sheet.verdict,
+        "complete": sheet.complete,
+        "certain": sheet.certain,
+        "date": sheet.day.text,
         "players": list(sheet.players),
         "house_rules": {rule: rules[rule] for rule in RULE_CHOICES},
         "habits": [habit for habit in HABITS if rules[habit]],
         "rule_sources": sheet.rule_sources,
         "start": list(sheet.start),
         "deals": [_deal(deal) for deal in sheet.deals],
-        "games": [_game(game) for game in sheet.games],
-        "games_by_rules": [_game(game) for game in sheet.games_by_rules],
+        "other_rows": [_other_row(row) for row in sheet.rows if row.kind != "deal"],
+        "games": [_game(sheet, game) for game in sheet.games],
+        "games_by_rules": [_game(sheet, game) for game in sheet.games_by_rules],
         "razem": {"computed": list(sheet.total), "written": [_cell(cell) for cell in sheet.razem] or [None, None]},
-        "findings": [
-            {"kind": f.kind, "severity": f.severity, "row": f.row, "cell": f.cell, "message": message(sheet, f, lang)}
-            for f in sheet.findings
-        ],
+        "findings": [_finding(sheet, finding, lang) for finding in sheet.findings],
     }

@@ -1,9 +1,11 @@
 """Findings and rules in words."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
 
-from sheetreader.model.sheet import HABITS, RULE_CHOICES, Deal, Finding, Game, Sheet
+from sheetreader.model import facts
+from sheetreader.model.address import CellAddress, parse_address
+from sheetreader.model.notation import parse
+from sheetreader.model.sheet import HABITS, RULE_CHOICES, Deal, Finding, Game, Sheet, Totals
 from sheetreader.texts import Language, say
 
 
@@ -15,10 +17,11 @@ def score(pair: Iterable[object]) -> str:
     return ":".join(map(str, pair))
 
 
-def place(sheet: Sheet, address: str, lang: Language) -> str:
+def place(sheet: Sheet, address: CellAddress | str, lang: Language) -> str:
     """A cell's column and owner, such as "oczka, Dziadek"."""
-    _, column, owner = address.split(".")
-    return f"{say(f'word.{column}', lang)}, {player(sheet, int(owner) - 1, lang)}"
+    cell = parse_address(address) if isinstance(address, str) else address
+    assert isinstance(cell, CellAddress)
+    return f"{say(f'word.{cell.column.role}', lang)}, {player(sheet, cell.column.player, lang, cell.row)}"
 
 
 def shown(text: str, lang: Language) -> str:
@@ -47,68 +50,150 @@ def applied_rules(sheet: Sheet, lang: Language) -> list[str]:
 
 
 def note(sheet: Sheet, deal: Deal, lang: Language) -> str:
-    closer = "" if deal.closed_by is None else f" ({player(sheet, deal.closed_by, lang)})"
-    return " ".join(filter(None, (deal.trump and say(f"word.{deal.trump}", lang), f"Z{closer}" * deal.closed)))
+    """What stands in a row's notes or, if it is no deal, what it is."""
+    if deal.kind != "deal":
+        return say(f"row_is.{deal.kind}", lang)
+    words = [say(f"word.{deal.trump}", lang)] if deal.trump else []
+    if deal.closed:
+        words.append("Z" if deal.closed_by is None else f"Z ({player(sheet, deal.closed_by, lang, deal.row)})")
+    return " ".join(words)
 
 
 def game_line(sheet: Sheet, number: int, game: Game, lang: Language) -> str:
-    result = (
-        say("report.unfinished", lang)
-        if game.winner is None
-        else say("report.winner", lang, name=player(sheet, game.winner, lang))
-    )
+    first, last = game.rows[0], game.rows[-1]
+    result = say("report.unfinished", lang)
+    if game.winner is not None:
+        result = say("report.winner", lang, name=player(sheet, game.winner, lang, first))
+    if game.players:
+        left, right = (player(sheet, side, lang, first) for side in (0, 1))
+        result += say("report.between", lang, left=left, right=right)
+    return say("report.game", lang, number=number, first=first, last=last, score=score(game.pkt), result=result)
+
+
+def rows_text(rows: Sequence[int]) -> str:
+    """Such as "1-4, 7, 9"."""
+    runs: list[list[int]] = []
+    for row in rows:
+        if runs and runs[-1][-1] == row - 1:
+            runs[-1].append(row)
+        else:
+            runs.append([row])
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
+
+
+def _plural(number: int) -> str:
+    """Which of the three Polish forms goes with a number."""
+    if number == 1:
+        return "one"
+    return "few" if number % 10 in (2, 3, 4) and number % 100 not in (12, 13, 14) else "many"
+
+
+def _count(count: facts.Count, lang: Language) -> str:
+    """Such as "59 + 20 z meldunku = 79 oczek": the sum begins with the number that stands in the cell."""
+    total = say(f"count.{_plural(count.total)}", lang, number=count.total)
+    added = [say(f"count.{key}", lang, number=n) for key, n in (("meld", count.meld), ("bonus", count.bonus)) if n]
+    return f"{' + '.join((str(count.oczka), *added))} = {total}" if added else total
+
+
+def _totals(totals: Totals) -> str:
+    """Games as people say them, "7:3, 2:7", where both sides have as many numbers."""
+    left, right = totals
+    if len(left) == len(right):
+        return ", ".join(map(score, zip(left, right, strict=True)))
+    return " : ".join("/".join(map(str, side)) or "-" for side in totals)
+
+
+def _points(sheet: Sheet, finding: Finding, fact: facts.Points, lang: Language) -> str:
+    winner = int(fact.expected is not None and fact.expected[1] > 0)
     return say(
-        "report.game", lang, number=number, first=game.rows[0], last=game.rows[-1], score=score(game.pkt), result=result
+        f"points.{fact.why}" if finding.kind == "pkt_wrong" else f"finding.{finding.kind}",
+        lang,
+        written=score(fact.written),
+        expected=score(fact.expected or ()),
+        winner=player(sheet, winner, lang, finding.row),
+        loser=player(sheet, 1 - winner, lang, finding.row),
+        high=_count(fact.held[winner], lang),
+        low=_count(fact.held[1 - winner], lang),
+        penalty=fact.penalty and say(f"count.points_{_plural(fact.penalty)}", lang, number=fact.penalty),
     )
 
 
-def _points_wrong(sheet: Sheet, details: dict[str, Any], lang: Language) -> str:
-    values = {"written": score(details["written"]), "penalty": details.get("penalty")}
-    if "winner" in details:
-        winner, counts = details["winner"], details["counts"]
-        values |= {"winner": player(sheet, winner, lang), "loser": player(sheet, 1 - winner, lang)}
-        values |= {"high": counts[winner], "low": counts[1 - winner], "expected": score(details["expected"])}
-    return say(f"points.{details['why']}", lang, counts=score(details.get("counts", ())), **values)
+def number_of(text: str, index: int) -> str:
+    """One number of a list."""
+    entry = parse(text)
+    return str(entry.parts[index]) if entry else text
+
+
+def _readings(sheet: Sheet, finding: Finding, fact: facts.Readings, lang: Language) -> str:
+    assert isinstance(finding.address, CellAddress)
+    where, marked = place(sheet, finding.address, lang), fact.marked
+    labels = {text: shown(text, lang) if marked is None else number_of(text, marked) for text in fact.texts}
+    first, *others = labels.values()
+    if not others:
+        return say("finding.unsure_one" if fact.texts[0] else "finding.unsure_empty", lang, place=where, first=first)
+    if marked is not None and (entry := parse(fact.texts[0])):
+        numbers = [f"[{part}]" if index == marked else str(part) for index, part in enumerate(entry.parts)]
+        listed = (" + " if finding.address.column.role != "pkt" else ", ").join(numbers)
+        text = say("finding.unsure_in_list", lang, place=where, first=first, second=others[0], list=listed)
+    elif "" in fact.texts:
+        text = say("finding.unsure_or_empty", lang, place=where, first=max(fact.texts))
+    else:
+        text = say("finding.unsure_cell", lang, place=where, first=first, second=others[0])
+    if fact.fits is None:
+        return text
+    return f"{text} {say('finding.fits' if fact.fits else 'finding.fits_empty', lang, text=labels[fact.fits])}"
+
+
+def _unsure_kind(fact: facts.UnsureKind, lang: Language) -> str:
+    left, right = fact.names
+    if fact.supposed == "players" and left and right:
+        return say("unsure_kind.named", lang, left=left, right=right)
+    return say(f"unsure_kind.{fact.sign if fact.supposed == 'ignore' else fact.supposed}", lang, game=fact.game)
 
 
 def _body(sheet: Sheet, finding: Finding, lang: Language) -> str:
-    kind, details = finding.kind, finding.details
-    values = dict(details)
-    if "player" in details:
-        values["name"] = player(sheet, details["player"], lang)
-    match kind:
-        case "pkt_wrong":
-            return _points_wrong(sheet, details, lang)
-        case "sum_wrong":
-            values |= {"list": " + ".join(map(str, details["parts"])), "sum": sum(details["parts"])}
-        case "oczka_impossible":
-            values |= {"list": " + ".join(map(str, details["oczka"])), "sum": sum(details["oczka"])}
-            kind += "_bonus" * details["bonus"]
-        case "meld_impossible":
-            values["list"] = ", ".join(map(str, details["melds"]))
-        case "razem_wrong" | "unsure_razem":
-            values = {
-                key: " : ".join("/".join(map(str, side)) or "-" for side in details[key]) for key in ("written", "due")
-            }
-        case "result_by_rules":
-            values["games"] = ", ".join(map(score, details["games"]))
-        case "habit" | "unsure_rule":
-            values["rule"] = say(f"rule.{details.get('habit') or details['rule']}", lang)
-        case "unknown_habit":
-            values["rows"] = ", ".join(map(str, details["rows"]))
-        case "unsure_cell" | "hidden":
-            texts = [shown(text, lang) for text in details["texts"]]
-            values = {"place": place(sheet, finding.cell or "", lang), "texts": say("word.or", lang).join(texts)}
-            if kind == "unsure_cell" and details["fits"] is not None:
-                kind, values["fits"] = "unsure_cell_fits", shown(details["fits"], lang)
-    return say(f"finding.{kind}", lang, **values)
+    key, values = f"finding.{finding.kind}", finding.details
+    if isinstance(finding.address, CellAddress):
+        values["place"] = place(sheet, finding.address, lang)
+        values["name"] = player(sheet, finding.address.column.player, lang, finding.row)
+    match finding.fact:
+        case facts.Points() as points:
+            return _points(sheet, finding, points, lang)
+        case facts.Readings() as readings if finding.kind == "unsure_cell":
+            return _readings(sheet, finding, readings, lang)
+        case facts.UnsureKind() as unsure:
+            return _unsure_kind(unsure, lang)
+        case facts.WrongSum(parts=parts):
+            values |= {"list": " + ".join(map(str, parts)), "sum": sum(parts)}
+        case facts.TooManyOczka(oczka, bonus):
+            values |= {"list": " + ".join(map(str, oczka)), "sum": sum(oczka)}
+            key += "_bonus" if bonus else ""
+        case facts.OddMelds(melds):
+            values["list"] = ", ".join(map(str, melds))
+            key += "_size" if any(meld % 20 for meld in melds) else ""
+        case facts.WrongTotal(written, due, start):
+            values |= {"written": _totals(written), "due": _totals(due), "start": score(start or ())}
+        case facts.Results(games):
+            values["games"] = ", ".join(map(score, games))
+        case facts.Rule(rule) | facts.Habit(rule):
+            values |= {"rule": say(f"rule.{rule}", lang), "length": sheet.house_rules.game_to}
+        case facts.FailingRows(rows):
+            values["rows"] = rows_text(rows)
+    return say(key, lang, **values)
 
 
 def message(sheet: Sheet, finding: Finding, lang: Language) -> str:
+    """A finding as sentences, after the row that it is about."""
+    if finding.rows:
+        return f"{say('word.rows', lang)} {rows_text(finding.rows)}: {say(f'repeated.{finding.kind}', lang)}"
     body = _body(sheet, finding, lang)
-    if finding.row:
-        return f"{say('word.row', lang)} {finding.row}: {body}"
-    return f"{say('word.razem', lang)}: {body}" if (finding.cell or "").startswith("razem") else body
+    row = finding.row
+    if isinstance(finding.address, CellAddress) and isinstance(finding.fact, facts.Readings):
+        row = finding.address.row  # which differs where a deal goes on in the row below
+    if row:
+        return f"{say('word.row', lang)} {row}: {body}"
+    about_razem = isinstance(finding.address, CellAddress) or isinstance(finding.fact, facts.WrongTotal)
+    return f"{say('word.razem', lang)}: {body}" if about_razem else body
 
 
 def verdict(sheet: Sheet, lang: Language) -> str:
@@ -117,4 +202,16 @@ def verdict(sheet: Sheet, lang: Language) -> str:
 
 def verdict_lines(sheet: Sheet, lang: Language) -> list[str]:
     """What belongs under the verdict: whether the result is certain, and what was and was not checked."""
-    return [message(sheet, gap, lang) for gap in sheet.gaps]
+    lines = []
+    if sheet.games and any(finding.severity == "doubt" for finding in sheet.findings):
+        lines.append(say("verdict.certain" if sheet.certain else "verdict.uncertain", lang))
+    if sheet.verdict == "partial":
+        skipped = {row for gap in sheet.gaps for row in gap.rows}
+        checked = [deal.row for deal in sheet.deals if deal.row not in skipped]
+        if checked and all(gap.kind != "blurred" for gap in sheet.gaps):
+            lines.append(say("verdict.checked", lang, rows=rows_text(checked)))
+    open_doubts = {finding.kind for finding in sheet.findings if finding.severity == "doubt"}
+    for gap in sheet.gaps:
+        if gap.kind not in open_doubts:
+            lines.append(say(f"gap.{gap.kind}", lang, rows=rows_text(gap.rows)))
+    return lines

@@ -6,12 +6,18 @@ from rich.table import Table
 from rich.text import Text
 
 from sheetreader.model.reading import ROLES
-from sheetreader.model.sheet import Cell, Sheet
+from sheetreader.model.sheet import Cell, Sheet, urgency
 from sheetreader.output import messages
 from sheetreader.texts import Language, say
 
 _MARKS = {"mistake": ("!", "bold red"), "doubt": ("?", "bold yellow"), "note": ("-", "")}
-_VERDICT_STYLES = {"ok": "bold green", "review": "bold yellow", "mistakes": "bold red"}
+_VERDICT_STYLES = {
+    "ok": "bold green",
+    "empty": "bold",
+    "partial": "bold",
+    "review": "bold yellow",
+    "mistakes": "bold red",
+}
 
 
 def _cell(cell: Cell, wrong: set[str | None]) -> Text:
@@ -31,11 +37,14 @@ def _table(sheet: Sheet, lang: Language) -> Table:
                 footer = _cell(sheet.razem[player], wrong) if sheet.razem else footer
             table.add_column(Text(f"{name}\n{say(f'word.{column}', lang)}"), footer, justify="right", overflow="fold")
     table.add_column(say("word.notes", lang), overflow="fold")
-    ends = {game.rows[-1] for game in sheet.games}
-    for deal in sheet.rows:
-        if deal.played or any(cell.doubtful for cell in deal.cells):
-            cells = [_cell(cell, wrong) for cell in deal.cells]
-            table.add_row(str(deal.row), *cells, Text(messages.note(sheet, deal, lang)), end_section=deal.row in ends)
+    starts = {game.rows[0] for game in sheet.games[1:]}
+    asked = {finding.row for finding in sheet.findings if finding.severity == "doubt"}
+    for row in sheet.rows:
+        if row.row in starts:
+            table.add_section()
+        if row.played or row.kind != "deal" or row.row in asked:
+            cells = [Text() if row.kind in ("ignore", "players") else _cell(cell, wrong) for cell in row.cells]
+            table.add_row(str(row.row), *cells, Text(messages.note(sheet, row, lang)))
     return table
 
 
@@ -43,13 +52,9 @@ def report(sheet: Sheet, title: str, lang: Language) -> Group:
     lines = [Text(messages.game_line(sheet, number, game, lang)) for number, game in enumerate(sheet.games, 1)]
     lines.append(Text(say("report.total", lang, score=messages.score(sheet.total))))
     lines.append(Text(f"{say('word.house_rules', lang)}: {'; '.join(messages.applied_rules(sheet, lang))}.\n", "dim"))
-    lines.append(
-        Text(
-            say(f"verdict.{sheet.status if sheet.deals or sheet.status != 'ok' else 'empty'}", lang),
-            _VERDICT_STYLES[sheet.status],
-        )
-    )
+    lines.append(Text(messages.verdict(sheet, lang), _VERDICT_STYLES[sheet.verdict]))
+    lines += map(Text, messages.verdict_lines(sheet, lang))
     for severity, (sign, style) in _MARKS.items():
-        found = [finding for finding in sheet.findings if finding.severity == severity]
+        found = [finding for finding in sorted(sheet.findings, key=urgency) if finding.severity == severity]
         lines += [Text.assemble((f"{sign} ", style), messages.message(sheet, finding, lang)) for finding in found]
     return Group(Text(title, "bold"), _table(sheet, lang), *lines, Text())

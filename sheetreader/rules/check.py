@@ -1,222 +1,261 @@
 """From readings to a checked sheet."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sheetreader.model.reading import ROLES, Reading, Row
-from sheetreader.model.sheet import (
-    HABITS,
-    RULE_CHOICES,
-    Cell,
-    Deal,
-    Finding,
-    Game,
-    HouseRules,
-    Score,
-    Settings,
-    Severity,
-    Sheet,
-)
-from sheetreader.rules import doubts, games, house
-from sheetreader.rules.deal import Written, failed_closer, may_be_tie
-from sheetreader.rules.weighing import Weighed, World, totals_of, weigh_razem, weigh_row
+from sheetreader.model.address import RowAddress, RuleAddress, SeenAddress
+from sheetreader.model.facts import FailingRows, Habit, Results, Rule, UnsureKind
+from sheetreader.model.reading import Name, Reading
+from sheetreader.model.sheet import HABITS, Cell, Deal, Finding, Game, Score, Settings, Severity, Sheet, Stake, Takeover
+from sheetreader.rules import games, house
+from sheetreader.rules.kinds import Takes
+from sheetreader.rules.options import PKT, Manner
+from sheetreader.rules.rows import Context, row_of, show_deal, show_unplayed, unsure_kinds
+from sheetreader.rules.story import Teller
+from sheetreader.rules.totals import Judge, Ledger, Total
+from sheetreader.rules.weighing import weigh_total
 
-SURE_CLOSING = 0.85
 FEWEST_FAILING_ROWS = 4  # before "most rows fail" means anything
-_HIDES_ROWS = {"top_unseen", "bottom_unseen", "blurred"}
+FEWEST_REPEATS = 3  # of a note, before it is said once for all its rows
+SURE_POINTS = 0.7  # of every pkt, before a total is called wrong; less doubt than that the story weighs
+SURE_BREAK = 0.97
+DECIDED = 20  # odds at which the table shows the length of a game
+_OTHER_LENGTH = {7: 11, 11: 7}
+_UNSEEN = ("hidden", "row_hidden", "row_missing")
+_REPEATING = ("unchecked", "false_call", "no_points", "closing_banned", "subtotal", "struck_row", "remark", "tie")
+
+
+def _troubles(reading: Reading) -> list[str]:
+    """What is wrong with the photo. The bottom is no longer missing once a person has typed Razem."""
+    typed = bool(reading.razem) and all(ink.confirmed for ink in reading.razem)
+    over = ("no_tesseract", "bottom_unseen") if typed else ("no_tesseract",)
+    return [trouble for trouble in reading.troubles if trouble not in over]
+
+
+def _stake(trouble: str) -> Stake:
+    return "finding" if trouble == "notes_unseen" else "score"
+
+
+def _points_unseen(reading: Reading, settings: Settings) -> bool:
+    rows = [row for row in reading.rows if settings.kinds.get(row.number) not in ("ignore", "players", "total")]
+    hidden = any(row.ink(column).hidden for row in rows for column in PKT)
+    return hidden or "top_unseen" in reading.troubles or "blurred" in reading.troubles
 
 
 @dataclass(frozen=True)
-class _Context:
-    reading: Reading
-    settings: Settings
-    rules: HouseRules
-    unsure_rules: tuple[str, ...]
+class _Told:
+    """The likeliest story, with the rules under which it is told."""
 
-    def split(self, points: list[tuple[int, Score]]) -> tuple[Game, ...]:
-        return games.split(points, self.rules.game_to, self.settings)
-
-    def habits(self, worlds: list[World]) -> list[games.Totals]:
-        played = [(row, world.points) for row, world in enumerate(worlds, 1) if world.played]
-        return games.razem_habits(self.split(played), self.rules.game_to, self.settings.start)
+    context: Context
+    takes: Takes
+    sources: dict[str, str]
+    length_open: bool  # whether games of the other length are about as likely, or likelier
 
 
-def _weigh_rows(context: _Context) -> list[Weighed]:
-    rules, rows = context.rules, context.reading.rows
-    weighed: list[Weighed] = []
-    pkt: list[Score] = []
-    after_tie = False
-    for row in rows:
-        before = games.totals_before([*pkt, (0, 0)], rules, context.settings)[-1]
-        weighed.append(weigh_row(row, rules, before, after_tie))
-        best = weighed[-1].best
-        pkt.append((best.picks[2].entry.value or 0, best.picks[5].entry.value or 0))
-        after_tie = may_be_tie(best.deal, rules) if best.deal and best.played else after_tie
-    return weighed
-
-
-def _closer(context: _Context, row: Row, deal: Written) -> int | None:
-    if row.number in context.settings.closers:
-        return context.settings.closers[row.number]
-    names = zip(context.settings.players, context.reading.names, strict=True)
-    letters = [(given or name.text or name.initial or "")[:1].lower() for given, name in names]
-    total = sum(row.note.initials.values())
-    known = [row.note.initials.get(letter, 0.0) for letter in letters]
-    scores = [p if letter else 0.3 * (total - sum(known)) for letter, p in zip(letters, known, strict=True)]
-    if total > 0.3 and max(scores) > 5 * min(scores) + 0.002:
-        return int(scores[1] > scores[0])
-    return failed_closer(deal, context.rules)
-
-
-def _excusing_rule(context: _Context, deal: Written) -> str | None:
-    """A house rule that is not surely known and that would make the row right."""
-    for rule in context.unsure_rules:
-        for value in RULE_CHOICES[rule]:
-            if not house.wrong_under(deal, context.rules, **{rule: value}):
-                return rule
-    return None
-
-
-def _address(finding: Finding, row: int, deal: Written) -> str | None:
-    """The cell that a mistake is pinned to."""
-    if "player" in finding.details:
-        return f"{row}.{finding.details.get('column', 'oczka')}.{finding.details['player'] + 1}"
-    if finding.kind == "pkt_wrong":
-        expected = finding.details.get("expected", (0, 0))
-        return f"{row}.pkt.{1 if deal.points[0] not in (0, expected[0]) else 2}"
-    if finding.kind == "meld_impossible":
-        left, right = ((any(part % 20 for part in meld.parts), meld.value or 0) for meld in deal.meld)
-        return f"{row}.meld.{1 + (right > left)}"
-    if finding.kind == "oczka_impossible":
-        return f"{row}.oczka.{1 + ((deal.oczka[1].value or 0) > (deal.oczka[0].value or 0))}"
-    return None
-
-
-def _check_row(context: _Context, row: Row, weighed: Weighed) -> tuple[Deal, list[Finding]]:
-    shown, number = doubts.choose(weighed, row.cells), row.number
-    deal = shown.deal
-    assert deal is not None
-    cells = doubts.cells_of(weighed, shown, row.cells, [f"{number}.{c}.{p}" for p in (1, 2) for c in ROLES])
-    findings = [replace(f, row=number, cell=_address(f, number, deal)) for f in shown.findings]
-    closing_unsure = weighed.share(lambda w: w.deal is not None and w.deal.closed == deal.closed) < SURE_CLOSING
-    closing_unsure |= (row.note.closed if deal.closed else 1 - row.note.closed) < doubts.CLOSE_INK
-    notes = [finding for finding in findings if finding.severity != "mistake"]
-    if any(ink.hidden for ink in row.cells):
-        findings = []
-    elif shown.wrong and (rule := _excusing_rule(context, deal)):
-        findings = [*notes, Finding("unsure_rule", "doubt", number, f"rule.{rule}", {"rule": rule})]
-    elif shown.wrong and (not doubts.is_sure(weighed, shown) or doubts.rests_on_a_doubt(weighed, shown, cells)):
-        other = doubts.way_out(weighed, shown)
-        closing_unsure |= other is not None and other.deal is not None and other.deal.closed != deal.closed
-        cells = doubts.with_suspects(cells, weighed, other)
-        findings = notes if closing_unsure or any(cell.doubtful for cell in cells) else findings
-    elif shown.wrong:
-        cells = doubts.with_sure_ink(cells, shown)
-    if closing_unsure or (row.note.hidden and shown.played):
-        findings.append(Finding("unsure_closing", "doubt", number, f"{number}.closed"))
-    expected = [f.details["expected"] for f in findings if "expected" in f.details]
-    result = Deal(
-        number,
-        (cells[0], cells[3]),
-        (cells[1], cells[4]),
-        (cells[2], cells[5]),
-        row.note.trump,
-        deal.closed,
-        _closer(context, row, deal) if deal.closed else None,
-        deal.points,
-        expected[0] if expected else deal.points,
-        row.note.quad,
-    )
-    return result, findings + doubts.doubt_findings(cells, row.cells, number, weighed)
-
-
-def _check_razem(
-    context: _Context, weighed: Weighed, played: tuple[Game, ...], judged: bool
-) -> tuple[list[Cell], list[Finding]]:
-    inks, rules, settings = context.reading.razem, context.rules, context.settings
-    shown = doubts.choose(weighed, inks)
-    cells = doubts.cells_of(weighed, shown, inks, ["razem.pkt.1", "razem.pkt.2"])
-    written, habits = totals_of(shown), games.razem_habits(played, rules.game_to, settings.start)
-    findings = []
-    if judged and not games.razem_agrees(written, habits):
-        due = games.nearest_habit(written, habits)
-        cell = f"razem.pkt.{1 if written[0] and written[0] != due[0] else 2}"
-        details = {"written": written, "due": due}
-        other_length = replace(rules, game_to=11 if rules.game_to == 7 else 7)
-        if (
-            "game_to" not in settings.rules
-            and house.razem_fits(context.reading, other_length, settings)
-            and not house.razem_fits(context.reading, rules, settings)
-        ):
-            findings = [Finding("unsure_rule", "doubt", None, "rule.game_to", {"rule": "game_to"})]
-        elif doubts.is_sure(weighed, shown):
-            cells = doubts.with_sure_ink(cells, shown)
-            findings = [Finding("razem_wrong", "mistake", None, cell, details)]
+def _tell(reading: Reading, settings: Settings) -> _Told:
+    """Where the length of a game is not known for sure, the table is asked first."""
+    rules, sources, open_rules = house.settle(reading, settings)
+    manner, blind = Manner.of(reading.rows, rules), _points_unseen(reading, settings)
+    takes = Takes(reading.rows, manner, settings)
+    razem = weigh_total(None, reading.razem, manner) if reading.razem else None
+    story, length_open = Teller(takes, razem, rules.game_to, blind).tell(), False
+    unread = "game_to" in open_rules
+    if sources["game_to"] in ("default", "box") and (unread or story.strained):
+        other = Teller(takes, razem, _OTHER_LENGTH[rules.game_to], blind).tell()
+        odds = other.weight / story.weight
+        if sources["game_to"] == "default" and odds > DECIDED / 4:
+            rules, story = replace(rules, game_to=11), other
+            sources, length_open = sources | {"game_to": "table"}, odds < DECIDED
         else:
-            if other := doubts.way_out(weighed, shown):
-                cells = doubts.with_suspects(cells, weighed, other)
-            findings = [] if any(c.doubtful for c in cells) else [Finding("unsure_razem", "doubt", None, cell, details)]
-    return cells, findings + doubts.doubt_findings(cells, inks, None, weighed)
+            length_open = odds > (1 / DECIDED if unread else DECIDED / 4)
+    return _Told(Context(rules, open_rules, settings, story), takes, sources, length_open)
 
 
-def _about_game_length(context: _Context, sources: dict[str, str], played: tuple[Game, ...]) -> list[Finding]:
-    """A winner is not declared on a default while a box stands there whose word on it could not be read."""
-    reading, longer = context.reading, replace(context.rules, game_to=11)
-    unread = bool(reading.box) and "game_to" in context.unsure_rules and sources["game_to"] == "default"
-    matters = unread and any(game.winner is not None for game in played)
-    if matters and (not reading.razem or house.razem_fits(reading, longer, context.settings)):
-        return [Finding("unsure_game_to", "doubt", None, "rule.game_to")]
-    return []
+def _named(read: Sequence[Name], given: Sequence[str | None]) -> list[Name]:
+    """A person's word outranks the photo."""
+    return [Name(text) if text else name for name, text in zip(read, given, strict=True)]
 
 
-def _about_the_sheet(context: _Context, sources: dict[str, str]) -> list[Finding]:
-    findings = [
-        Finding(trouble, "note") if trouble == "no_tesseract" else Finding(trouble, "doubt", cell=f"seen.{trouble}")
-        for trouble in context.reading.troubles
-        if trouble not in context.settings.accepted
-    ]
-    return findings + [
-        Finding("habit", "doubt", None, f"rule.{h}", {"habit": h}) for h in HABITS if sources.get(h) == "table"
-    ]
+def _takeover(row: int, names: Sequence[Name]) -> Takeover:
+    left, right = names
+    spellings = None if left.text else left.spelling, None if right.text else right.spelling
+    return Takeover(row, (left.text, right.text), spellings)
+
+
+def _show_rows(context: Context, names: Sequence[Name]) -> tuple[list[Deal], list[Finding], list[Takeover]]:
+    """All but the totals' cells. Where a row's kind is in doubt, that is the one question about it."""
+    rows, findings, takeovers = [], [], []
+    for step in context.story.steps:
+        take, first = step.take, step.take.rows[0]
+        if take.kind == "players":
+            given = [context.settings.row_names.get((first.number, side)) for side in (0, 1)]
+            names = _named(first.marks.names or (Name(), Name()), given)
+            takeovers.append(_takeover(first.number, names))
+        shown = show_deal(context, take, names) if take.played else show_unplayed(context, take)
+        rows += shown.rows
+        unseen = any(finding.kind in _UNSEEN[1:] for finding in shown.findings)
+        findings += shown.findings if unseen else unsure_kinds(context, step) or shown.findings
+    # A deal that may go on in the next row cannot be judged until that is known.
+    waiting = {
+        f.row - 1 for f in findings if f.row and isinstance(f.fact, UnsureKind) and f.fact.supposed == "continued"
+    }
+    return (
+        rows,
+        [f for f in findings if f.row not in waiting or f.kind.startswith("unsure") or f.kind in _UNSEEN],
+        takeovers,
+    )
+
+
+def _breaks(told: _Told) -> tuple[frozenset[int], list[Finding]]:
+    """The rows at which a game begins anew, and what there is to say where that cuts one short."""
+    story, settings = told.context.story, told.context.settings
+    signs = {row.number: p for row, p in zip(told.takes.rows, told.takes.break_above, strict=True)}
+    rows, findings, new_players = set(), [], False
+    for step in story.steps:
+        number = step.take.rows[0].number
+        new_players |= step.take.kind == "players"
+        if not step.take.played:
+            continue
+        if (new_players and step.before.scores) or step.breaks or (step.breaks is None and signs[number] > 0.5):
+            rows.add(number)
+        new_players, address = False, RowAddress(number, "new_game")
+        if step.breaks is not None and story.breaks.get((number, not step.breaks), 0) > 1 - SURE_BREAK:
+            findings.append(Finding("unsure_new_game", "doubt", number, address, decides="score"))
+        elif step.breaks and number not in settings.new_games:
+            findings.append(Finding("abandoned", "note", number, address))
+    return frozenset(rows), findings
+
+
+def _unless_most_fail(
+    rows: list[Deal], findings: list[Finding], reading: Reading, settings: Settings
+) -> tuple[list[Deal], list[Finding]]:
+    """A page of accusations is never right: the photo is blurred, or the players keep score in another way."""
+    failing = sorted({finding.row for finding in findings if finding.severity == "mistake" and finding.row})
+    unknown_habit = len(failing) >= FEWEST_FAILING_ROWS and len(failing) > sum(row.played for row in rows) / 2
+    if not unknown_habit and "blurred" not in reading.troubles:
+        return rows, findings
+    findings = [finding for finding in findings if finding.severity != "mistake"]
+    if unknown_habit:
+        severity: Severity = "note" if "unknown_habit" in settings.accepted else "doubt"
+        fact = FailingRows(tuple(failing))
+        findings.append(Finding("unknown_habit", severity, None, SeenAddress("unknown_habit"), fact, "score"))
+    return [replace(row, points_by_rules=row.points) for row in rows], findings
+
+
+def _check_totals(
+    told: _Told, reading: Reading, ledger: Ledger, rows: Sequence[Deal], findings: Sequence[Finding]
+) -> tuple[dict[int | None, list[Cell]], list[Finding]]:
+    """The cells of each total by its row, and what was found."""
+    story, settings = told.context.story, told.context.settings
+    totals = [Total.of(row, weighed) for row, weighed in story.totals.items()]
+    totals += [Total.of(None, story.razem)] if story.razem else []
+    kinds = {finding.kind for finding in findings if finding.decides == "score"}
+    struck = sum(finding.kind == "struck_row" for finding in findings)
+    shaky = (
+        bool(kinds & {"unsure_kind", "unsure_new_game", "illegible", "points_missing"})
+        or struck > len(ledger.deals) / 2
+    )
+    shaky |= any(cell.doubtful and cell.confidence < SURE_POINTS for row in rows for cell in row.pkt)
+    marked = [row.number for row, p in zip(reading.rows, told.takes.break_above, strict=True) if p > 0]
+    judge = Judge(ledger, totals, marked, shaky)
+    open_questions = _points_unseen(reading, settings) or "unknown_habit" in kinds or told.length_open
+    asked = {finding.row for finding in findings if finding.kind == "unsure_kind"}
+    cells, found = {}, []
+    for total in totals:
+        unseen = any(ink.hidden for ink in total.weighed.inks) or (
+            not total.row and "bottom_unseen" in _troubles(reading)
+        )
+        cells[total.row], about = judge.judge(total, not (open_questions or unseen))
+        known = {finding.address for finding in found}
+        found += [finding for finding in about if total.row not in asked and finding.address not in known]
+    return cells, found
+
+
+def _about_the_sheet(told: _Told, reading: Reading, ledger: Ledger) -> list[Finding]:
+    settings, findings = told.context.settings, []
+    for trouble in _troubles(reading):
+        if trouble not in settings.accepted:
+            findings.append(Finding(trouble, "doubt", None, SeenAddress(trouble), decides=_stake(trouble)))
+    for habit in HABITS:
+        if told.sources.get(habit) == "table":
+            stake: Stake = "score" if habit == "running_pkt" else "finding"
+            findings.append(Finding("habit", "doubt", None, RuleAddress(habit), Habit(habit), stake))
+    other = replace(ledger, game_to=_OTHER_LENGTH[ledger.game_to])
+    if told.length_open and ledger.games() != other.games():
+        kind = "unsure_game_to" if told.sources["game_to"] == "default" else "unsure_length"
+        findings.append(Finding(kind, "doubt", None, RuleAddress("game_to"), Rule("game_to"), "score"))
+    return findings
+
+
+def _said_once(findings: Sequence[Finding]) -> list[Finding]:
+    """A note that repeats in many rows becomes one."""
+    rows: dict[str, list[int]] = defaultdict(list)
+    for finding in findings:
+        if finding.kind in _REPEATING and finding.row and finding.row not in rows[finding.kind]:
+            rows[finding.kind].append(finding.row)
+    often = {kind: tuple(numbers) for kind, numbers in rows.items() if len(numbers) >= FEWEST_REPEATS}
+    once = [Finding(kind, "note", rows=numbers) for kind, numbers in often.items()]
+    return [finding for finding in findings if finding.kind not in often] + once
+
+
+def _gaps(reading: Reading, findings: Sequence[Finding]) -> tuple[Finding, ...]:
+    """What was not seen or could not be checked."""
+    gaps = [Finding(trouble, "note", decides=_stake(trouble)) for trouble in _troubles(reading)]
+    for kind, kinds in (("hidden", _UNSEEN), ("unchecked", ("unchecked",)), ("unknown_habit", ("unknown_habit",))):
+        if found := [finding for finding in findings if finding.kind in kinds]:
+            gaps.append(Finding(kind, "note", rows=tuple(sorted({f.row for f in found if f.row}))))
+    if any(finding.kind == "unsure_razem" and finding.severity == "note" for finding in findings):
+        gaps.append(Finding("unsure_razem", "note"))
+    return tuple(gaps)
+
+
+def _games(
+    deals: Sequence[tuple[int, Score]], ledger: Ledger, start: Score, takeovers: Sequence[Takeover]
+) -> tuple[Game, ...]:
+    played = []
+    for game in games.split(deals, ledger.game_to, replace(ledger.settings, start=start)):
+        earlier = [takeover.players for takeover in takeovers if takeover.row < game.rows[0]]
+        played.append(replace(game, players=earlier[-1]) if earlier else game)
+    return tuple(played)
 
 
 def check(reading: Reading, settings: Settings) -> Sheet:
-    rules, sources = house.settle(reading, settings)
-    context = _Context(reading, settings, rules, house.unsure(reading, rules, settings))
-    weighed, razem = _weigh_rows(context), None
-    whole = not _HIDES_ROWS & set(reading.troubles) and not any(r.cells[i].hidden for r in reading.rows for i in (2, 5))
-    whole &= not any(ink.hidden for ink in reading.razem)
-    if reading.razem:
-        informed, razem = weigh_razem(weighed, reading.razem, rules, context.habits)
-        weighed = informed if whole else weighed
-    checked = [_check_row(context, row, each) for row, each in zip(reading.rows, weighed, strict=True)]
-    rows, findings = [deal for deal, _ in checked], [finding for _, found in checked for finding in found]
+    told, names = _tell(reading, settings), _named(reading.names, settings.players)
+    rows, findings, takeovers = _show_rows(told.context, names)
+    rows, findings = _unless_most_fail(rows, findings, reading, settings)
+    new_games, about_breaks = _breaks(told)
+    findings += about_breaks
     deals = [row for row in rows if row.played]
-    failing = {finding.row for finding in findings if finding.severity == "mistake"}
-    unknown_habit = len(failing) >= FEWEST_FAILING_ROWS and len(failing) > len(deals) / 2
-    if unknown_habit or "blurred" in reading.troubles:
-        findings = [finding for finding in findings if finding.severity != "mistake"]
-        severity: Severity = "note" if "unknown_habit" in settings.accepted else "doubt"
-        details = {"rows": sorted(filter(None, failing))}
-        findings += [Finding("unknown_habit", severity, None, "seen.unknown_habit", details)] * unknown_habit
-        rows, whole = [replace(row, points_by_rules=row.points) for row in rows], False
-    played = context.split([(row.row, row.points) for row in rows if row.played])
-    by_rules = context.split([(row.row, row.points_by_rules) for row in rows if row.played])
-    cells, about_razem = _check_razem(context, razem, played, whole) if razem else ([], [])
-    if all(finding.cell != "rule.game_to" for finding in about_razem):
-        about_razem += _about_game_length(context, sources, played)
+    ledger = Ledger(
+        [(deal.row, deal.points) for deal in deals], told.context.rules.game_to, replace(settings, new_games=new_games)
+    )
+    totals, about_totals = _check_totals(told, reading, ledger, rows, findings)
+    for index, row in enumerate(reading.rows):
+        if row.number in totals:
+            rows[index] = row_of(row, "total", dict(zip(PKT, totals[row.number], strict=True)))
+    findings = sorted(findings + about_totals, key=lambda finding: finding.row or len(rows) + 1)
+    played = _games(ledger.deals, ledger, settings.start, takeovers)
+    due = [(deal.row, deal.points_by_rules) for deal in deals]
+    by_rules = _games(due, ledger, settings.start_by_rules or settings.start, takeovers)
     if by_rules != played:
-        about_razem.append(Finding("result_by_rules", "note", details={"games": [game.pkt for game in by_rules]}))
-    left, right = (given or name.text for given, name in zip(settings.players, reading.names, strict=True))
+        findings.append(Finding("result_by_rules", "note", fact=Results(tuple(game.pkt for game in by_rules))))
+    findings += _about_the_sheet(told, reading, ledger)
+    own = _takeover(0, names)
     return Sheet(
-        (left, right),
-        rules,
-        sources,
-        settings.start,
-        tuple(rows),
-        played,
-        by_rules,
-        tuple(cells),
-        (*findings, *about_razem, *_about_the_sheet(context, sources)),
-        tuple(name.quad for name in reading.names),
-        reading.size,
+        players=own.players,
+        house_rules=told.context.rules,
+        rule_sources=told.sources,
+        start=settings.start,
+        rows=tuple(rows),
+        games=played,
+        games_by_rules=by_rules,
+        razem=tuple(totals.get(None, ())),
+        findings=tuple(_said_once(findings)),
+        name_quads=tuple(name.quad for name in reading.names),
+        size=reading.size,
+        gaps=_gaps(reading, findings),
+        takeovers=tuple(takeovers),
+        spellings=own.spellings,
+        day=reading.day,
     )

@@ -2,23 +2,36 @@
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
+from sheetreader.model.facts import Count, OddMelds, OddTrick, Points, TooManyOczka, Why, WrongSum
 from sheetreader.model.notation import Entry
+from sheetreader.model.reading import Column, Role
 from sheetreader.model.sheet import Finding, HouseRules, Score
 
 TRICK_VALUES = frozenset((0, *range(2, 9), *range(10, 16), 20, 21, 22))
 ALL_CARDS, BONUS, ENOUGH, HALF = 120, 10, 66, 33
 MOST_MELDS = 100
+MOST_POINTS = 3
+_WHY: dict[int, Why] = {1: "has_33", 2: "under_33", 3: "no_trick"}
 
 
-@dataclass(frozen=True)
-class Written:
+class Written(NamedTuple):
     oczka: tuple[Entry, Entry]
     meld: tuple[Entry, Entry]
     points: Score
     closed: bool = False
     after_tie: bool = False
+
+    @property
+    def has_oczka(self) -> bool:
+        return bool(self.oczka[0].parts or self.oczka[1].parts)
+
+
+class _Outcome(NamedTuple):
+    points: Score
+    ending: Literal["won", "failed_closing", "false_call", "played_out"]
+    held: tuple[Count, Count]
 
 
 def is_running(entry: Entry, rules: HouseRules) -> bool:
@@ -26,16 +39,16 @@ def is_running(entry: Entry, rules: HouseRules) -> bool:
 
 
 def _melds(deal: Written) -> Score:
-    return deal.meld[0].value or 0, deal.meld[1].value or 0
+    return sum(deal.meld[0].parts), sum(deal.meld[1].parts)
 
 
 def _oczka_options(deal: Written, rules: HouseRules) -> list[Score]:
     """What each player took in tricks. A list that disagrees with its result may mean either."""
     options = []
     for entry, meld in zip(deal.oczka, _melds(deal), strict=True):
-        value = max(entry.parts, default=0) if is_running(entry, rules) else entry.value or 0
-        values = [value] if entry.stated is None else [entry.stated, value]
-        options.append(dict.fromkeys(v - meld if rules.melds_in_oczka and v >= meld else v for v in values))
+        value = max(entry.parts, default=0) if is_running(entry, rules) else sum(entry.parts)
+        values = [value] if entry.stated in (None, value) else [entry.stated or 0, value]
+        options.append([v - meld if rules.melds_in_oczka and v >= meld else v for v in values])
     return list(itertools.product(options[0], options[1]))
 
 
@@ -50,12 +63,10 @@ def may_be_tie(deal: Written, rules: HouseRules) -> bool:
 
 def _possible(oczka: Score, deal: Written, rules: HouseRules) -> bool:
     unwritten_melds = MOST_MELDS if rules.melds_in_oczka and _melds(deal) == (0, 0) else 0
-    with_bonus = (
-        rules.last_trick_bonus
-        and not deal.closed
-        and (sum(oczka) - ALL_CARDS - BONUS) in range(0, unwritten_melds + 1, 20)
-    )
-    return sum(oczka) <= ALL_CARDS + unwritten_melds or with_bonus
+    if sum(oczka) <= ALL_CARDS + unwritten_melds:
+        return True
+    beyond_the_bonus = sum(oczka) - ALL_CARDS - BONUS
+    return rules.last_trick_bonus and not deal.closed and beyond_the_bonus in range(0, unwritten_melds + 1, 20)
 
 
 def _melds_possible(deal: Written) -> bool:
@@ -63,99 +74,143 @@ def _melds_possible(deal: Written) -> bool:
     return not any(part % 20 for part in parts) and sum(parts) <= (MOST_MELDS if max(parts, default=0) >= 40 else 60)
 
 
-def _outcomes(deal: Written, options: list[Score], rules: HouseRules) -> Iterator[tuple[Score, str]]:
-    """Every score that the row allows with its ending, the plainest first."""
+def _holdings(deal: Written, options: list[Score], rules: HouseRules) -> Iterator[tuple[Count, Count]]:
+    """What the two may have had. The bonus may be unwritten, and the melds of a player without oczka may not count."""
     melds = _melds(deal)
-    for written in options:
-        variants = [written]
-        if sum(written) == ALL_CARDS and rules.last_trick_bonus and not deal.closed:
-            variants += [(written[0] + BONUS, written[1]), (written[0], written[1] + BONUS)]
-        for oczka, counted in itertools.product(variants, ((1, 1), (0, 1), (1, 0))):
-            if any(oczka[p] and not counted[p] for p in (0, 1)):  # only a player without oczka may lose the melds
-                continue
-            count = [oczka[p] + melds[p] * counted[p] for p in (0, 1)]
-            for winner in sorted((0, 1), key=lambda p: -count[p]):
-                loser, scores = 1 - winner, []
-                if count[winner] >= ENOUGH:
-                    least = 1 if count[loser] >= HALF else 2
-                    most = 3 if deal.closed or not oczka[loser] else least
-                    scores += [(points, "won") for points in range(least, most + 1)][:: 1 if oczka[loser] else -1]
-                if count[loser] < ENOUGH and deal.closed:
-                    scores += [(2, "failed_closing"), (3, "failed_closing"), (rules.false_call_penalty, "false_call")]
-                if max(count) < ENOUGH:
-                    scores += [(rules.false_call_penalty, "false_call"), (2, "false_call")]
-                    if sum(oczka) == ALL_CARDS and not rules.last_trick_bonus:
-                        scores += [(1, "played_out")]
-                yield from (((points, 0) if winner == 0 else (0, points), ending) for points, ending in scores)
+    for oczka in options:
+        unwritten = sum(oczka) == ALL_CARDS and rules.last_trick_bonus and not deal.closed
+        for bonus in ((0, 0), (BONUS, 0), (0, BONUS)) if unwritten else ((0, 0),):
+            left, right = Count(oczka[0], melds[0], bonus[0]), Count(oczka[1], melds[1], bonus[1])
+            yield left, right
+            if left.meld == left.total > 0:
+                yield Count(0), right
+            if right.meld == right.total > 0:
+                yield left, Count(0)
 
 
-def _why(deal: Written, rules: HouseRules, allowed: list[tuple[Score, str]]) -> dict[str, object]:
-    count, (expected, ending) = counts(deal, rules), allowed[0]
-    winner = int(expected[1] > 0)
-    if ending == "won":
-        why = "no_trick" if max(expected) == 3 else "under_33" if max(expected) == 2 else "has_33"
-        return {"why": why, "winner": winner, "counts": count, "expected": expected}
-    return {"why": "nobody", "counts": count, "penalty": 2 if deal.closed else rules.false_call_penalty}
+def _outcomes(deal: Written, options: list[Score], rules: HouseRules) -> Iterator[_Outcome]:
+    """Every score that the row allows, the plainest first."""
+    for held in _holdings(deal, options, rules):
+        count = held[0].total, held[1].total
+        for winner in (1, 0) if count[1] > count[0] else (0, 1):
+            loser = 1 - winner
+            worth = [(points, 0) if winner == 0 else (0, points) for points in range(MOST_POINTS + 1)]
+            if count[winner] >= ENOUGH:
+                least = 1 if count[loser] >= HALF else 2
+                if count[loser] == held[loser].meld:  # perhaps no trick at all
+                    yield from (_Outcome(points, "won", held) for points in reversed(worth[least:]))
+                else:
+                    most = MOST_POINTS if deal.closed else least
+                    yield from (_Outcome(points, "won", held) for points in worth[least : most + 1])
+            if count[loser] < ENOUGH and deal.closed:
+                yield from (_Outcome(points, "failed_closing", held) for points in worth[2:])
+                yield _Outcome(worth[rules.false_call_penalty], "false_call", held)
+            if max(count) < ENOUGH:
+                yield _Outcome(worth[rules.false_call_penalty], "false_call", held)
+                yield _Outcome(worth[2], "false_call", held)
+                if held[0].oczka + held[1].oczka == ALL_CARDS and not rules.last_trick_bonus:
+                    yield _Outcome(worth[1], "played_out", held)
 
 
-def _judge_points(deal: Written, options: list[Score], rules: HouseRules) -> Iterator[Finding]:
-    best, written = max(deal.points), {"written": deal.points}
-    allowed = list(_outcomes(deal, options, rules)) if any(entry.parts for entry in deal.oczka) else []
-    endings = {ending for points, ending in allowed if points == deal.points}
-    one_less = (max(deal.points[0] - 1, 0), max(deal.points[1] - 1, 0))
+def _due(deal: Written, rules: HouseRules, allowed: list[_Outcome]) -> Points:
+    """What the row should have scored. Where the bonus decides, it goes to the player who was given the points."""
+    won = [outcome for outcome in allowed if outcome.ending == "won"]
+    if not won:
+        why: Why = "nobody_closed" if deal.closed else "nobody"
+        return Points(deal.points, why, allowed[0].held, penalty=rules.false_call_penalty)
+    scorer = int(deal.points[1] > deal.points[0])
+    plainest = next((outcome for outcome in won if outcome.points[scorer]), won[0])
+    return Points(deal.points, _WHY[max(plainest.points)], plainest.held, plainest.points)
+
+
+def _without_points(deal: Written, options: list[Score], rules: HouseRules) -> Finding:
+    if may_be_tie(deal, rules):
+        return Finding("tie", "note")
+    if options and max(counts(deal, rules)) >= ENOUGH:
+        return Finding("points_missing", "doubt", fact=_due(deal, rules, list(_outcomes(deal, options, rules))))
+    return Finding("no_points", "note")
+
+
+def _judge_points(deal: Written, options: list[Score], rules: HouseRules) -> Finding | None:
+    if deal.points == (0, 0):
+        return _without_points(deal, options, rules) if deal.has_oczka else None
+    allowed = []
+    for outcome in _outcomes(deal, options if deal.has_oczka else [], rules):
+        if outcome.points == deal.points and outcome.ending in ("won", "failed_closing"):
+            return None
+        allowed.append(outcome)
     if min(deal.points) != 0:
-        yield Finding(
-            "pkt_wrong", "mistake", details=written | (_why(deal, rules, allowed) if allowed else {"why": "both"})
-        )
-    elif best == 0:
-        if any(entry.parts for entry in deal.oczka):
-            yield Finding("tie" if may_be_tie(deal, rules) else "no_points", "note")
-    elif endings:
-        if not endings & {"won", "failed_closing"}:
-            yield Finding("played_out" if "played_out" in endings else "false_call", "note")
-    elif deal.after_tie and one_less in dict(allowed):
-        yield Finding("extra_point", "note")
-    elif allowed:
-        yield Finding("pkt_wrong", "mistake", details=written | _why(deal, rules, allowed))
-    elif best > 3 + deal.after_tie:
-        yield Finding("pkt_wrong", "mistake", details=written | {"why": "too_many"})
-    elif not any(entry.parts for entry in deal.oczka):
-        yield Finding("unchecked", "note")
+        fact = _due(deal, rules, allowed) if allowed else Points(deal.points, "both")
+        return Finding("pkt_wrong", "mistake", fact=fact)
+    if endings := {outcome.ending for outcome in allowed if outcome.points == deal.points}:
+        return Finding("played_out" if "played_out" in endings else "false_call", "note")
+    one_less = (max(deal.points[0] - 1, 0), max(deal.points[1] - 1, 0))
+    if deal.after_tie and any(outcome.points == one_less for outcome in allowed):
+        return Finding("extra_point", "note")
+    if allowed:
+        return Finding("pkt_wrong", "mistake", fact=_due(deal, rules, allowed))
+    if max(deal.points) > MOST_POINTS + deal.after_tie:
+        return Finding("pkt_wrong", "mistake", fact=Points(deal.points, "too_many"))
+    return None if deal.has_oczka else Finding("unchecked", "note")
+
+
+def _wrong_sum(player: int, role: Role, entry: Entry, unlisted: tuple[int, ...]) -> Iterator[Finding]:
+    """`unlisted` is what may rightly be in a list's result without being in the list."""
+    if entry.stated is not None and entry.stated - sum(entry.parts) not in (0, *unlisted):
+        yield Finding("sum_wrong", "mistake", fact=WrongSum(player, role, entry.parts, entry.stated))
 
 
 def _judge_lists(deal: Written, rules: HouseRules) -> Iterator[Finding]:
-    all_taken = sum(entry.value or 0 for entry in deal.oczka) == ALL_CARDS and rules.last_trick_bonus
-    for player in (0, 1):
-        for column, entry in (("oczka", deal.oczka[player]), ("meld", deal.meld[player])):
-            added = [0, BONUS * all_taken, _melds(deal)[player] * rules.melds_in_oczka] if column == "oczka" else [0]
-            if entry.stated is not None and entry.stated - sum(entry.parts) not in added:
-                details = {"player": player, "column": column, "parts": entry.parts, "stated": entry.stated}
-                yield Finding("sum_wrong", "mistake", details=details)
-        entry = deal.oczka[player]
-        odd = [part for part in entry.parts if part not in TRICK_VALUES and not (rules.melds_in_oczka and part == 40)]
-        if odd and len(entry.parts) > 1 and not is_running(entry, rules):
-            yield Finding("subtotal", "note", details={"player": player, "number": odd[0]})
+    for player, (oczka, meld) in enumerate(zip(deal.oczka, deal.meld, strict=True)):
+        if oczka.stated is not None or meld.stated is not None:
+            all_taken = sum(deal.oczka[0].parts + deal.oczka[1].parts) == ALL_CARDS and rules.last_trick_bonus
+            unlisted = BONUS if all_taken else 0, sum(meld.parts) if rules.melds_in_oczka else 0
+            yield from _wrong_sum(player, "oczka", oczka, unlisted)
+            yield from _wrong_sum(player, "meld", meld, ())
+        if len(oczka.parts) > 1 and not TRICK_VALUES.issuperset(oczka.parts) and not is_running(oczka, rules):
+            usual = TRICK_VALUES | {40} if rules.melds_in_oczka else TRICK_VALUES
+            if odd := [part for part in oczka.parts if part not in usual]:
+                yield Finding("subtotal", "note", fact=OddTrick(player, odd[0]))
 
 
 def judge(deal: Written, rules: HouseRules) -> list[Finding]:
-    """The mistakes and notes of one row. Game points are not measured against impossible oczka or melds."""
-    findings = list(_judge_lists(deal, rules))
-    options = [oczka for oczka in _oczka_options(deal, rules) if _possible(oczka, deal, rules)]
+    """What there is to say of one deal. Game points are not measured against impossible oczka or melds."""
+    findings, written = list(_judge_lists(deal, rules)), _oczka_options(deal, rules)
+    options = [oczka for oczka in written if _possible(oczka, deal, rules)]
     if not options:
-        details = {"oczka": _oczka_options(deal, rules)[0], "bonus": rules.last_trick_bonus and not deal.closed}
-        findings.append(Finding("oczka_impossible", "mistake", details=details))
+        fact = TooManyOczka(written[0], rules.last_trick_bonus and not deal.closed)
+        findings.append(Finding("oczka_impossible", "mistake", fact=fact))
     if not _melds_possible(deal):
-        findings.append(
-            Finding("meld_impossible", "mistake", details={"melds": deal.meld[0].parts + deal.meld[1].parts})
-        )
+        findings.append(Finding("meld_impossible", "mistake", fact=OddMelds(deal.meld[0].parts + deal.meld[1].parts)))
         options = []
     if deal.closed and rules.closing is False:
         findings.append(Finding("closing_banned", "note"))
-    return findings + list(_judge_points(deal, options, rules))
+    if about_points := _judge_points(deal, options, rules):
+        findings.append(about_points)
+    return findings
+
+
+def pinned_to(finding: Finding, deal: Written) -> Column | None:
+    """The column in which to look for what was found."""
+    match finding.fact:
+        case WrongSum(player=player, column=role):
+            return Column(player, role)
+        case OddTrick(player=player):
+            return Column(player, "oczka")
+        case Points(written=(0, 0), expected=(_, right)):
+            return Column(int(right > 0), "pkt")
+        case Points(written=written, expected=expected):
+            return Column(int(written[0] in (0, (expected or (0, 0))[0])), "pkt")
+        case OddMelds():
+            oddness = [(any(part % 20 for part in meld.parts), sum(meld.parts)) for meld in deal.meld]
+            return Column(int(oddness[1] > oddness[0]), "meld")
+        case TooManyOczka(oczka=oczka):
+            return Column(int(oczka[1] > oczka[0]), "oczka")
+    return None
 
 
 def failed_closer(deal: Written, rules: HouseRules) -> int | None:
     """In a closed deal that was won with less than 66, the closer can only be the loser."""
-    if not deal.closed or min(deal.points) != 0 or max(deal.points) < 2 or not any(e.parts for e in deal.oczka):
+    if not deal.closed or min(deal.points) != 0 or max(deal.points) < 2 or not deal.has_oczka:
         return None
     return deal.points.index(0) if max(counts(deal, rules)) < ENOUGH else None

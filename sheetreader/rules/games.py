@@ -1,10 +1,8 @@
-"""Games, and the Razem row."""
+"""Games, and their totals."""
 
 from collections.abc import Iterable, Sequence
 
-from sheetreader.model.sheet import Game, HouseRules, Score, Settings
-
-Totals = tuple[tuple[int, ...], tuple[int, ...]]  # each player's numbers in Razem
+from sheetreader.model.sheet import Game, HouseRules, Score, Settings, Totals
 
 
 def add(a: Score, b: Score) -> Score:
@@ -36,21 +34,22 @@ def gained(written: Score, before: Score, rules: HouseRules) -> Score:
     return written[0] and written[0] - before[0], written[1] and written[1] - before[1]
 
 
-def totals_before(written: Sequence[Score], rules: HouseRules, settings: Settings) -> list[Score]:
-    """The running totals standing before each row, where row 1 is `written[0]`."""
-    totals, score = [], settings.start
-    for row, cells in enumerate(written, 1):
-        if row in settings.new_games or (max(score) >= rules.game_to and 0 < max(cells) <= 4):
-            score = (0, 0)
-        totals.append(score)
-        score = cells[0] or score[0], cells[1] or score[1]
-    return totals
+def running_totals(before: Score, written: Score, rules: HouseRules) -> Score:
+    """The running totals after a row whose pkt cells hold `written`."""
+    if max(before) >= rules.game_to and 0 < max(written) <= 4:
+        before = (0, 0)
+    return written[0] or before[0], written[1] or before[1]
 
 
-def razem_habits(games: Sequence[Game], game_to: int, start: Score) -> list[Totals]:
-    """Everything that may rightly stand in Razem."""
-    scores = [game.pkt for game in games] or [(0, 0)]
-    variants = [scores, [add(scores[0], (-start[0], -start[1])), *scores[1:]]]
+def _with_and_without(scores: Sequence[Score], start: Score) -> list[list[Score]]:
+    """The points that came from an earlier sheet may be counted in or not."""
+    scores = list(scores) or [(0, 0)]
+    return [scores, [add(scores[0], (-start[0], -start[1])), *scores[1:]]] if any(start) else [scores]
+
+
+def razem_habits(scores: Sequence[Score], game_to: int, start: Score) -> list[Totals]:
+    """Everything that may rightly stand in Razem after games with these scores."""
+    variants = _with_and_without(scores, start)
     variants += [each[:-1] for each in variants if len(each) > 1 and max(scores[-1]) < game_to]
     habits: list[Totals] = []
     for each in variants:
@@ -59,16 +58,34 @@ def razem_habits(games: Sequence[Game], game_to: int, start: Score) -> list[Tota
     return habits
 
 
+def total_habits(scores: Sequence[Score], start: Score) -> list[Totals]:
+    """What may rightly stand in a row of totals: the last game's score, or the sum of all so far."""
+    habits: list[Totals] = []
+    for each in _with_and_without(scores, start):
+        left, right = zip(*each, strict=True)
+        habits += [(left[-1:], right[-1:]), ((sum(left),), (sum(right),))]
+    return habits
+
+
+def total_agrees(written: Totals, habits: Iterable[Totals], game_to: int) -> bool:
+    """An empty side stands for 0, unless the other is a winner's, which some write alone."""
+    if max(written[0] + written[1], default=game_to) >= game_to:
+        return razem_agrees(written, habits)
+    return (written[0] or (0,), written[1] or (0,)) in habits
+
+
 def razem_agrees(written: Totals, habits: Iterable[Totals]) -> bool:
-    return any(all(not mine or mine == due for mine, due in zip(written, habit, strict=True)) for habit in habits)
+    left, right = written
+    return any(left in ((), due_left) and right in ((), due_right) for due_left, due_right in habits)
+
+
+def distance(written: Totals, habit: Totals) -> tuple[int, int, int]:
+    """How many sides differ in length, how many numbers differ, and by how much in all."""
+    pairs = [pair for mine, due in zip(written, habit, strict=True) for pair in zip(mine, due, strict=False)]
+    lengths = sum(len(mine) not in (0, len(due)) for mine, due in zip(written, habit, strict=True))
+    return lengths, sum(a != b for a, b in pairs), sum(abs(a - b) for a, b in pairs)
 
 
 def nearest_habit(written: Totals, habits: Sequence[Totals]) -> Totals:
     """What the players most likely meant to write."""
-
-    def distance(habit: Totals) -> tuple[int, int, int]:
-        pairs = [pair for mine, due in zip(written, habit, strict=True) for pair in zip(mine, due, strict=False)]
-        lengths = sum(len(mine) != len(due) for mine, due in zip(written, habit, strict=True))
-        return lengths, sum(a != b for a, b in pairs), sum(abs(a - b) for a, b in pairs)
-
-    return min(habits, key=distance)
+    return min(habits, key=lambda habit: distance(written, habit))

@@ -4,100 +4,107 @@ import itertools
 from dataclasses import replace
 from typing import Any
 
-from sheetreader.model.notation import Entry
-from sheetreader.model.reading import ROLES, Reading
+from sheetreader.model.reading import COLUMNS, Reading, Row
 from sheetreader.model.sheet import HABITS, RULE_CHOICES, HouseRules, Settings
 from sheetreader.rules import games
 from sheetreader.rules.deal import Written, judge
-from sheetreader.rules.options import options
+from sheetreader.rules.options import OCZKA, PKT, Manner, holds_a_number, options, unexplained
+from sheetreader.rules.weighing import written_of
 
 FEWEST_FAILURES = 2  # one failing row is a slip, whatever would explain it
+PLAIN = 0.9  # a guess this likely needs no weighing to stand for its cell
+_HALF_FAILURES = ("false_call", "no_points", "points_missing")
 
 
-def plain_deals(reading: Reading, rules: HouseRules, settings: Settings) -> list[Written]:
-    """Every row by its ink alone."""
-    rows = [
-        [options(ink, c, rules)[0][0].entry for ink, c in zip(row.cells, ROLES * 2, strict=True)]
-        for row in reading.rows
-    ]
-    pkt = [(e[2].value or 0, e[5].value or 0) for e in rows]
-    return [
-        Written((e[0], e[3]), (e[1], e[4]), games.gained(cells, before, rules), row.note.closed > 0.5)
-        for e, cells, before, row in zip(
-            rows, pkt, games.totals_before(pkt, rules, settings), reading.rows, strict=True
-        )
-    ]
+def _ordinary_rows(reading: Reading, settings: Settings) -> list[Row]:
+    """The rows that are surely deals, each whole in its row: only those tell of the players' habits."""
+    with_oczka = Manner.of(reading.rows, HouseRules()).with_oczka > 0.5
+    found = []
+    for row in reading.rows:
+        marked = max(row.marks.struck, row.marks.drawing, *map(unexplained, row.cells)) > 0.5
+        goes_on = any(ink.open_end > 0.5 or ink.open_start > 0.5 for ink in row.cells)
+        written = any(holds_a_number(row.ink(column)) for column in (OCZKA if with_oczka else PKT))
+        said = settings.kinds.get(row.number, "deal") == "deal" and settings.kinds.get(row.number + 1) != "continued"
+        if written and said and not marked and not goes_on:
+            found.append(row)
+    return found
 
 
-def _failures(reading: Reading, rules: HouseRules, settings: Settings) -> float:
+def _plain_deals(rows: list[Row], rules: HouseRules, settings: Settings) -> list[Written]:
+    """The rows by their ink alone."""
+    manner, before, deals = Manner.of(rows, rules), settings.start, []
+    for row in rows:
+        entries = {c: options(row.ink(c), c.role, manner, PLAIN).listed[0].entry for c in COLUMNS}
+        if row.number in settings.new_games or row.marks.line_above > 0.5:
+            before = (0, 0)
+        deals.append(written_of(list(entries.values()), before, manner, row.note.closed > 0.5, False))
+        before = games.running_totals(before, (sum(entries[PKT[0]].parts), sum(entries[PKT[1]].parts)), rules)
+    return deals
+
+
+def _failures(deals: list[Written], rules: HouseRules) -> float:
     """Rows with a mistake; one that needs a false call, or that nobody won, counts half."""
-    rows = [judge(deal, rules) for deal in plain_deals(reading, rules, settings)]
-    odd = ("false_call", "no_points")
-    return sum(max((1 if f.severity == "mistake" else 0.5 * (f.kind in odd) for f in row), default=0) for row in rows)
+    failures = 0.0
+    for findings in (judge(deal, rules) for deal in deals):
+        if any(finding.severity == "mistake" for finding in findings):
+            failures += 1
+        elif any(finding.kind in _HALF_FAILURES for finding in findings):
+            failures += 0.5
+    return failures
 
 
 def wrong_under(deal: Written, rules: HouseRules, **changed: Any) -> bool:
     return any(finding.severity == "mistake" for finding in judge(deal, replace(rules, **changed)))
 
 
-def unsure(reading: Reading, rules: HouseRules, settings: Settings) -> tuple[str, ...]:
-    """The rules of the box that could not be read, or whose reading several rows speak against."""
-    deals = plain_deals(reading, rules, settings)
+def _belied(reading: Reading, deals: list[Written], rules: HouseRules) -> list[str]:
+    """The rules of the box whose reading several rows speak against."""
+    wrong = [deal for deal in deals if wrong_under(deal, rules)]
+    if len(wrong) < FEWEST_FAILURES:
+        return []
 
-    def mistakes(**changed: Any) -> int:
-        return sum(wrong_under(deal, rules, **changed) for deal in deals)
+    def cleared(rule: str, value: object) -> int:
+        return sum(not wrong_under(deal, rules, **{rule: value}) for deal in wrong)
 
-    few = mistakes() - FEWEST_FAILURES
-    belied = [
-        rule for rule in reading.box if few >= 0 and any(mistakes(**{rule: v}) <= few for v in RULE_CHOICES[rule])
-    ]
-    return tuple(rule for rule in (*reading.box_unread, *belied) if rule not in settings.rules)
+    return [rule for rule in reading.box if any(cleared(rule, v) >= FEWEST_FAILURES for v in RULE_CHOICES[rule])]
 
 
-def razem_fits(reading: Reading, rules: HouseRules, settings: Settings) -> bool:
-    deals = [
-        (row, d.points)
-        for row, d in enumerate(plain_deals(reading, rules, settings), 1)
-        if d.oczka != (Entry(),) * 2 or any(d.points)
-    ]
-    left, right = (options(ink, "razem", rules)[0][0].entry.parts for ink in reading.razem)
-    habits = games.razem_habits(games.split(deals, rules.game_to, settings), rules.game_to, settings.start)
-    return games.razem_agrees((left, right), habits)
-
-
-def _with_habits(reading: Reading, rules: HouseRules, settings: Settings) -> HouseRules:
-    failures, free = _failures(reading, rules, settings), [habit for habit in HABITS if habit not in settings.rules]
+def _with_habits(rows: list[Row], deals: list[Written], rules: HouseRules, settings: Settings) -> HouseRules:
+    failures, free = _failures(deals, rules), [habit for habit in HABITS if habit not in settings.rules]
     if failures < FEWEST_FAILURES:
         return rules
-    tried = [
-        (_failures(reading, other := replace(rules, **dict.fromkeys(habits, True)), settings), len(habits), other)
-        for count in range(1, len(free) + 1)
-        for habits in itertools.combinations(free, count)
-    ]
+    tried = []
+    for count in range(1, min(len(free), int(failures / FEWEST_FAILURES)) + 1):
+        for habits in itertools.combinations(free, count):
+            changed: dict[str, Any] = dict.fromkeys(habits, True)
+            other = replace(rules, **changed)
+            read_so = _plain_deals(rows, other, settings) if "running_pkt" in habits else deals
+            tried.append((_failures(read_so, other), count, other))
     left, count, best = min(tried, key=lambda trial: trial[0] + 1.2 * trial[1], default=(failures, 0, rules))
     return best if left <= failures / 3 and failures - left >= FEWEST_FAILURES * count else rules
 
 
-def settle(reading: Reading, settings: Settings) -> tuple[HouseRules, dict[str, str]]:
-    """The rules, and where each came from."""
+def _runs_past_seven(rows: list[Row], rules: HouseRules) -> bool:
+    """Running totals that reach 11 and then start again."""
+    texts = {row.ink(column).text for row in rows for column in PKT}
+    return rules.running_pkt and 11 <= max((int(text) for text in texts if text.isdigit()), default=0) <= 13
+
+
+def settle(reading: Reading, settings: Settings) -> tuple[HouseRules, dict[str, str], tuple[str, ...]]:
+    """The rules, where each came from, and those that are still open: unread in the box, or belied by the rows."""
     stated: dict[str, Any] = reading.box | settings.rules
-    given = HouseRules(**stated)
+    given, rows = HouseRules(**stated), _ordinary_rows(reading, settings)
     sources = (
         dict.fromkeys(RULE_CHOICES, "default")
         | dict.fromkeys(reading.box, "box")
         | dict.fromkeys(settings.rules, "user")
     )
-    rules = _with_habits(reading, given, settings)
+    deals = _plain_deals(rows, given, settings)
+    rules = _with_habits(rows, deals, given, settings)
     sources |= {habit: "table" for habit in HABITS if getattr(rules, habit) != getattr(given, habit)}
-    if sources["game_to"] == "default":
-        longer = replace(rules, game_to=11)
-        by_razem = reading.razem and razem_fits(reading, longer, settings) and not razem_fits(reading, rules, settings)
-        if by_razem or max(settings.start) >= rules.game_to or _runs_past_seven(reading, rules):
-            rules, sources["game_to"] = longer, "table"
-    return rules, sources
-
-
-def _runs_past_seven(reading: Reading, rules: HouseRules) -> bool:
-    """Running totals that reach 11 and then start again."""
-    tops = [max(options(row.cells[i], "pkt", rules)[0][0].entry.value or 0 for i in (2, 5)) for row in reading.rows]
-    return rules.running_pkt and 11 <= max(tops, default=0) <= 13
+    if sources["game_to"] == "default" and (max(settings.start) >= rules.game_to or _runs_past_seven(rows, rules)):
+        rules, sources["game_to"] = replace(rules, game_to=11), "table"
+    skipped = "no_tesseract" in reading.troubles and not reading.box  # early readings could leave the box out
+    unread = tuple(RULE_CHOICES) if skipped else reading.box_unread
+    belied = _belied(reading, deals if rules == given else _plain_deals(rows, rules, settings), rules)
+    return rules, sources, tuple(rule for rule in (*unread, *belied) if sources.get(rule) in ("default", "box"))

@@ -1,34 +1,86 @@
 """The readings of one cell, weighed by what people write in its column."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from sheetreader.model.notation import Entry, parse
-from sheetreader.model.reading import Ink
+from sheetreader.model.reading import Column, Ink, Role, Row
 from sheetreader.model.sheet import HouseRules
 from sheetreader.rules.deal import ALL_CARDS, BONUS, TRICK_VALUES, is_running
 
+Use = Role | Literal["total"]  # a total stands under pkt, in Razem or in a row of its own
+
 ODD = 0.03  # the weight of what is rare in a column; it is never 0, so that clear ink wins
-SEVEN_IN_PKT = 0.2  # a Polish 1 has a long upstroke, and some have a foot
+SEVEN_IN_PKT = 0.05  # a Polish 1 has a long upstroke, and some have a foot
+UNLISTED_FITS = 0.05  # the chance that a reading which the recogniser did not list would fit the row
+MURKY = 0.02  # with this much of a cell's ink unexplained, whatever is usual in its column may stand there
+FAINTEST = 1e-7  # beside a cell's likeliest reading; a fainter one cannot matter
+USUAL: dict[Use, tuple[str, ...]] = {"pkt": ("1", "2", "3", ""), "meld": ("20", "40", "")}
+OCZKA = Column(0, "oczka"), Column(1, "oczka")
+PKT = Column(0, "pkt"), Column(1, "pkt")
+_STROKES = re.compile(r"1(?:[ ,/]*1){1,3}")
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     text: str
     entry: Entry
     ink: float  # its probability by the ink alone
     weight: float  # ... and given the column
 
 
-def _plausibility(entry: Entry, column: str, rules: HouseRules) -> float:
+class Options(NamedTuple):
+    listed: list[Option]  # the heaviest first; their weights sum to 1
+    unlisted: float  # the weight, beside them, of the readings that nobody thought of
+    usual: float  # how much of the ink is something that people write in this column
+
+
+@dataclass(frozen=True)
+class Manner:
+    """How this sheet is kept."""
+
+    rules: HouseRules
+    tallies: bool = False  # game points are strokes
+    with_oczka: float = 1.0  # the share of its deals that have oczka
+
+    @classmethod
+    def of(cls, rows: Sequence[Row], rules: HouseRules) -> "Manner":
+        scored = [row for row in rows if any(holds_a_number(row.ink(column)) for column in PKT)]
+        points = [row.ink(column).text for row in scored for column in PKT]
+        strokes = sum(bool(_STROKES.fullmatch(text)) for text in points)
+        with_oczka = sum(any(inked(row.ink(column)) for column in OCZKA) for row in scored)
+        return cls(rules, strokes > points.count("2") + points.count("3"), with_oczka / (len(scored) or 1))
+
+
+def holds_a_number(ink: Ink) -> bool:
+    return ink.text[:1].isdigit()
+
+
+def blank(ink: Ink) -> float:
+    """The probability that the cell is empty, or holds a dash."""
+    return sum(p for text, p in ink.guesses if not text[:1].isdigit())
+
+
+def unexplained(ink: Ink) -> float:
+    """The probability that the ink is none of its guesses."""
+    return max(1 - sum(p for _, p in ink.guesses), 0)
+
+
+def inked(ink: Ink) -> bool:
+    return blank(ink) < 0.5
+
+
+def _plausibility(entry: Entry, use: Use, rules: HouseRules) -> float:
     """What `judge` calls a mistake has a prior of its own, on top of this."""
     parts = entry.parts
-    if column == "pkt":
-        far_too_many = (entry.value or 0) > 4 and not rules.running_pkt  # a slip is mostly off by one
+    if use == "pkt":
+        far_too_many = sum(parts) > 4 and not rules.running_pkt  # a slip is mostly off by one
         odd = ODD ** ((len(parts) > 1) + (entry.stated is not None) + far_too_many)
         return odd * (SEVEN_IN_PKT if far_too_many and parts == (7,) else 1)
-    if column == "meld":
+    if use == "meld":
         return ODD if len(parts) > 1 and 0 in parts else 1
-    if column == "razem":
+    if use == "total":
         return ODD ** sum(part > (13 if len(parts) > 1 else 66) for part in parts)
     if len(parts) > 1 and not is_running(entry, rules):
         return (ODD * 1.5) ** sum(part not in TRICK_VALUES for part in parts) * ODD ** max(parts.count(0) - 2, 0)
@@ -36,10 +88,26 @@ def _plausibility(entry: Entry, column: str, rules: HouseRules) -> float:
     return ODD if value == 1 or value > ALL_CARDS + BONUS else 0.2 if value > 95 else 1
 
 
-def options(ink: Ink, column: str, rules: HouseRules) -> tuple[list[Option], float]:
-    """The cell's options, the heaviest first and summing to 1, and the odds that it is none of them."""
-    parsed = [(text, entry, p) for text, p in ink.guesses if (entry := parse(text)) is not None]
-    weights = [p * _plausibility(entry, column, rules) for _, entry, p in parsed]
-    found = [Option(*each, weight / sum(weights)) for each, weight in zip(parsed, weights, strict=True)]
-    known = sum(option.ink for option in found)
-    return sorted(found, key=lambda option: -option.weight), max(1 - known, 0) / known
+def options(ink: Ink, use: Use, manner: Manner, enough: float = 1.0) -> Options:
+    """A guess that is likelier than `enough` is the only one."""
+    guesses, rest = list(ink.guesses[:1] if ink.guesses[0][1] > enough else ink.guesses), unexplained(ink)
+    if rest > MURKY and use in USUAL:
+        guesses += [(text, rest * UNLISTED_FITS / len(USUAL[use])) for text in USUAL[use]]
+    may_be_strokes = use == "pkt" and not (ink.confirmed or manner.rules.running_pkt)
+    found: dict[str, Option] = {}
+    for text, p in guesses:
+        weight = p
+        if may_be_strokes and _STROKES.fullmatch(text):
+            text, weight = str(text.count("1")), p if manner.tallies else p * ODD
+        if (entry := parse(text)) is not None and (p > FAINTEST * guesses[0][1]):
+            weight *= _plausibility(entry, use, manner.rules)
+            same = found.get(text)
+            found[text] = (
+                Option(text, entry, p + same.ink, weight + same.weight) if same else Option(text, entry, p, weight)
+            )
+    total = sum(option.weight for option in found.values())
+    if not total:
+        return Options([Option("", Entry(), FAINTEST, 1.0)], 1 / FAINTEST, 0.0)
+    listed = [Option(text, entry, p, weight / total) for text, entry, p, weight in found.values()]
+    listed.sort(key=lambda option: -option.weight)
+    return Options(listed, UNLISTED_FITS * rest / max(1 - rest, FAINTEST), total)

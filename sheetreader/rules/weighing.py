@@ -1,37 +1,42 @@
-"""Weighs the readings of a row, and of the pkt columns with Razem, together.
+"""Weighs the readings of a deal's cells together.
 
 A set of readings weighs its ink times the prior of what `judge` finds in it. Players do make mistakes, so that
 prior is never 0: the rules tip the balance between close readings, and cannot outweigh clear ink.
 """
 
-import itertools
 import math
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from typing import NamedTuple
 
-from sheetreader.model.reading import ROLES, Ink, Row
-from sheetreader.model.sheet import Finding, HouseRules, Score
+from sheetreader.model.address import CellAddress
+from sheetreader.model.facts import Points
+from sheetreader.model.notation import Entry, joined
+from sheetreader.model.reading import COLUMNS, Ink, Row
+from sheetreader.model.sheet import Finding, Score, Totals
 from sheetreader.rules import games
-from sheetreader.rules.deal import Written, judge
-from sheetreader.rules.options import Option, options
+from sheetreader.rules.deal import MOST_POINTS, Written, judge
+from sheetreader.rules.options import PKT, Manner, Option, Options, options
 
 # How much rarer than a plain row is one with this finding, with these very numbers.
 PRIORS = {
-    "pkt_wrong": 0.02, "razem_wrong": 0.02, "sum_wrong": 0.01, "meld_impossible": 0.008, "oczka_impossible": 0.01,
-    "false_call": 0.06, "no_points": 0.03, "extra_point": 0.3, "unchecked": 0.1, "closing_banned": 0.05,
+    "pkt_wrong": 0.02, "sum_wrong": 0.01, "meld_impossible": 0.008, "oczka_impossible": 0.01, "false_call": 0.06,
+    "no_points": 0.03, "points_missing": 0.005, "extra_point": 0.3, "closing_banned": 0.05,
 }  # fmt: skip
-UNLISTED_FITS = 0.05  # the chance that a reading which the recogniser did not list would fit the row
-MOST_WORLDS, LIGHTEST_WORLD = 200, 1e-6
-NEGLIGIBLE = 1e-4  # beside the heaviest world so far; such a one is not worth judging
+WITHOUT_OCZKA = 0.05  # the prior of such a deal on a sheet whose other deals have them
+MOST_WORLDS, MOST_TOTALS = 200, 40
+NEGLIGIBLE = 1e-4  # beside the heaviest world; such a one is not worth judging
+
+Picks = tuple[Option, ...]
 
 
-@dataclass(frozen=True)
-class World:
-    """One reading for each cell of a row, or of Razem, and what follows from them."""
+class World(NamedTuple):
+    """One reading for each cell of a deal or of a total, and what follows from them."""
 
-    picks: tuple[Option, ...]
+    picks: Picks
     weight: float
+    ink: float  # its probability by the ink alone
     wrong: bool = False
     deal: Written | None = None
     findings: tuple[Finding, ...] = ()
@@ -41,94 +46,111 @@ class World:
         return self.deal.points if self.deal else (0, 0)
 
     @property
-    def played(self) -> bool:
+    def totals(self) -> Totals:
+        left, right = self.picks
+        return left.entry.parts, right.entry.parts
+
+    @property
+    def written(self) -> bool:
         return any(pick.entry.parts for pick in self.picks)
+
+    @property
+    def charge(self) -> object:
+        """What the players would be told that they did wrong, less the figures."""
+        if not self.wrong:
+            return None
+        mistakes = [finding for finding in self.findings if finding.severity == "mistake"]
+        return [(f.kind, (f.fact.why, f.fact.expected) if isinstance(f.fact, Points) else None) for f in mistakes]
 
 
 @dataclass(frozen=True)
 class Weighed:
+    """The cells of a deal or of a total. Its tuples, and each world's picks, are in one order."""
+
+    places: tuple[CellAddress, ...]
+    inks: tuple[Ink, ...]
+    cells: tuple[Options, ...]
     worlds: list[World]
-    unlisted: tuple[float, ...]  # for each cell, the weight of the readings not among its options
 
     @property
     def best(self) -> World:
         return max(self.worlds, key=lambda world: world.weight)
 
+    @property
+    def unlisted(self) -> float:
+        return sum(cell.unlisted for cell in self.cells)
+
     def share(self, holds: Callable[[World], bool], unlisted: float = 0.0) -> float:
         total = sum(world.weight for world in self.worlds) + unlisted
         return sum(world.weight for world in self.worlds if holds(world)) / total
 
-
-def _combinations(inks: Sequence[Ink], columns: Sequence[str], rules: HouseRules) -> Weighed:
-    worlds: list[tuple[tuple[Option, ...], float]] = [((), 1.0)]
-    unlisted = []
-    for ink, column in zip(inks, columns, strict=True):
-        found, odds = options(ink, column, rules)
-        unlisted.append(odds * UNLISTED_FITS)
-        least = LIGHTEST_WORLD * worlds[0][1] * found[0].weight
-        longer = [((*picks, o), p) for picks, weight in worlds for o in found if (p := weight * o.weight) > least]
-        worlds = sorted(longer, key=lambda world: -world[1])[:MOST_WORLDS]
-    total = sum(weight for _, weight in worlds)
-    return Weighed([World(picks, weight / total) for picks, weight in worlds], tuple(unlisted))
+    def informed(self, factor: Callable[[World], float]) -> "Weighed":
+        """With what the rest of the sheet says about each world. Their weights keep their sum."""
+        weights = [world.weight * factor(world) for world in self.worlds]
+        scale = sum(world.weight for world in self.worlds) / sum(weights)
+        return replace(self, worlds=[w._replace(weight=p * scale) for w, p in zip(self.worlds, weights, strict=True)])
 
 
-def weigh_row(row: Row, rules: HouseRules, before: Score, after_tie: bool) -> Weighed:
-    plain, worlds = _combinations(row.cells, ROLES * 2, rules), []
-    closings = sorted(((1 - row.note.closed, False), (row.note.closed, True)), reverse=True)
-    heaviest = 0.0
-    for world, (p, closed) in itertools.product(plain.worlds, closings):
-        if world.weight * p > NEGLIGIBLE * heaviest:
-            e = [pick.entry for pick in world.picks]
-            points = games.gained((e[2].value or 0, e[5].value or 0), before, rules)
-            deal = Written((e[0], e[3]), (e[1], e[4]), points, closed, after_tie)
-            findings = tuple(judge(deal, rules))
-            prior = math.prod(PRIORS.get(finding.kind, 1.0) for finding in findings)
-            wrong = any(finding.severity == "mistake" for finding in findings)
-            worlds.append(World(world.picks, world.weight * p * prior, wrong, deal, findings))
-            heaviest = max(heaviest, worlds[-1].weight)
-    return Weighed(worlds, plain.unlisted)
+def _combinations(cells: Sequence[Options], least: float, most: int) -> list[tuple[Picks, float]]:
+    """The heaviest picks, down to `least` times the first one's weight."""
+    found: list[tuple[Picks, float]] = [((), 1.0)]
+    for cell in cells:
+        lightest = least * found[0][1] * cell.listed[0].weight
+        worth_it = [option for option in cell.listed if option.weight >= least * cell.listed[0].weight]
+        found = [((*picks, o), p) for picks, weight in found for o in worth_it if (p := weight * o.weight) >= lightest]
+        found.sort(key=lambda each: -each[1])
+        del found[most:]
+    return found
 
 
-def totals_of(world: World) -> games.Totals:
-    return world.picks[0].entry.parts, world.picks[1].entry.parts
+def written_of(entries: Sequence[Entry], before: Score, manner: Manner, closed: bool, after_tie: bool) -> Written:
+    """A deal from the entries of its rows, each in the order of COLUMNS."""
+    width = len(COLUMNS)
+    if len(entries) > width:
+        entries = [reduce(joined, entries[start::width]) for start in range(width)]
+    left_oczka, left_meld, left_pkt, right_oczka, right_meld, right_pkt = entries
+    points = games.gained((sum(left_pkt.parts), sum(right_pkt.parts)), before, manner.rules)
+    return Written((left_oczka, right_oczka), (left_meld, right_meld), points, closed, after_tie)
 
 
-def weigh_razem(
-    rows: list[Weighed], razem: Sequence[Ink], rules: HouseRules, habits: Callable[[list[World]], list[games.Totals]]
-) -> tuple[list[Weighed], Weighed]:
-    """Let Razem and the rows inform each other, supposing that at most one row is not as it seems."""
-    written, bests = _combinations(razem, ("razem",) * 2, rules), [row.best for row in rows]
-    readings = written.worlds[:40]
-    variants: list[tuple[int, Score, float, list[bool]]] = []  # a row, its points, their odds, and which Razem agrees
+def cells_of(row: Row, manner: Manner) -> tuple[Options, ...]:
+    return tuple(options(ink, column.role, manner) for ink, column in zip(row.cells, COLUMNS, strict=True))
 
-    def agreement(worlds: list[World]) -> list[bool]:
-        due = habits(worlds)
-        return [games.razem_agrees(totals_of(reading), due) for reading in readings]
 
-    def fit(agrees: list[bool]) -> float:
-        return sum(r.weight * (1 if ok else PRIORS["razem_wrong"]) for r, ok in zip(readings, agrees, strict=True))
+def weigh_deal(
+    rows: Sequence[Row], cells: tuple[Options, ...], manner: Manner, before: Score, after_tie: bool
+) -> Weighed:
+    """`rows` are one row, or those that a deal runs over. `before` is for pkt written as running totals."""
+    places = tuple(CellAddress(row.number, column) for row in rows for column in COLUMNS)
+    murk = sum(cell.unlisted for cell, place in zip(cells, places, strict=True) if place.column.role != "pkt")
+    priors = PRIORS | {"unchecked": max(1 - manner.with_oczka, WITHOUT_OCZKA)}
+    z = max(row.note.closed for row in rows)
+    closings = sorted(((1 - z, False), (z, True)), reverse=True)
 
-    variants.append((-1, (0, 0), 1.0, agreement(bests)))
-    for index, row in enumerate(rows):
-        by_points = defaultdict(list)
-        for world in row.worlds:
-            by_points[world.points].append(world)
-        usual = sum(world.weight for world in by_points.pop(bests[index].points))
-        for points, worlds in by_points.items():
-            if (odds := sum(world.weight for world in worlds) / usual) > 10 * LIGHTEST_WORLD:
-                variants.append((index, points, odds, agreement([*bests[:index], worlds[0], *bests[index + 1 :]])))
-    fits = [(index, points, odds, fit(agrees)) for index, points, odds, agrees in variants]
-    informed = []
-    for index, row in enumerate(rows):
-        as_it_seems = sum(odds * f for i, _, odds, f in fits if i != index)
-        factors = {points: f / as_it_seems for i, points, _, f in fits if i == index}
-        informed.append(
-            replace(row, worlds=[replace(w, weight=w.weight * factors.get(w.points, 1)) for w in row.worlds])
-        )
-    all_odds = sum(odds for _, _, odds, _ in variants)
-    worlds = []
-    for place, reading in enumerate(readings):
-        right = sum(odds for _, _, odds, agrees in variants if agrees[place]) / all_odds
-        worlds += [World(reading.picks, reading.weight * right)] if right else []
-        worlds.append(World(reading.picks, reading.weight * max(1 - right, 0) * PRIORS["razem_wrong"], wrong=True))
-    return informed, Weighed(worlds, written.unlisted)
+    def judged(picks: Picks, weight: float, p: float, closed: bool) -> World:
+        deal = written_of([pick.entry for pick in picks], before, manner, closed, after_tie)
+        findings = tuple(judge(deal, manner.rules))
+        prior = math.prod(priors.get(finding.kind, 1.0) for finding in findings)
+        if min(deal.points) == 0 < max(deal.points) <= MOST_POINTS:  # the oczka that nobody can read may give these
+            prior = max(prior, min(murk, 1))
+        wrong = any(finding.severity == "mistake" for finding in findings)
+        return World(picks, weight * p * prior, p * math.prod(pick.ink for pick in picks), wrong, deal, findings)
+
+    plainest = _combinations(cells, 1, 1)[0]
+    heaviest, worlds = judged(*plainest, *closings[0]).weight, []
+    for picks, weight in _combinations(cells, NEGLIGIBLE * heaviest / plainest[1], MOST_WORLDS):
+        for p, closed in closings:
+            if weight * p > NEGLIGIBLE * heaviest:
+                worlds.append(judged(picks, weight, p, closed))
+                heaviest = max(heaviest, worlds[-1].weight)
+    return Weighed(places, tuple(ink for row in rows for ink in row.cells), cells, worlds)
+
+
+def weigh_total(row: int | None, inks: Sequence[Ink], manner: Manner) -> Weighed:
+    """The two numbers of Razem, or of a row of totals, by their ink alone."""
+    cells = tuple(options(ink, "total", manner) for ink in inks)
+    worlds = [
+        World(picks, weight, math.prod(pick.ink for pick in picks))
+        for picks, weight in _combinations(cells, NEGLIGIBLE**1.5, MOST_TOTALS)
+    ]
+    return Weighed(tuple(CellAddress(row, column) for column in PKT), tuple(inks), cells, worlds)

@@ -1,0 +1,275 @@
+"""What each row may be, by its own ink and arithmetic: the takes from which `story` picks.
+
+A take's weight is how common such a row is, times how well the ink fits it; a plain, legible deal weighs 1.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sheetreader.model.facts import Sign
+from sheetreader.model.reading import COLUMNS, Ink, Marks, Row
+from sheetreader.model.sheet import RowKind, Score, Settings
+from sheetreader.rules import games
+from sheetreader.rules.deal import may_be_tie
+from sheetreader.rules.options import OCZKA, PKT, Manner, Options, blank, holds_a_number, inked, unexplained
+from sheetreader.rules.weighing import Weighed, World, cells_of, weigh_deal, weigh_total
+
+# How common such rows are.
+TOTAL, STRUCK, REMARK, NAMES = 0.3, 0.3, 0.05, 1.0
+REMARK_LIKE_A_DEAL = 0.2  # of remarks, those with ink in both oczka and in a pkt
+REMARK_WITH_A_TRUMP = 0.1
+ONE_SIDED = 0.3  # a deal with one player's oczka only
+ONLY_MELDS_OR_ZEROS = 0.003
+APART = 0.05  # a deal that stands two empty rows or more below the others
+GOES_ON, GOES_ON_AFTER_A_SIGN = 0.1, 1.0  # a long list that goes on in the row below
+SHORT_LIST_GOES_ON, BOTH_LISTS_GO_ON, TWO_TRUMPS = 0.1, 0.1, 0.01  # these make that rarer
+
+# How ink misleads.
+ILLEGIBLE = 0.1  # a cell of a deal looks like no number
+ALL_ILLEGIBLE = 0.003  # where one does, the others are often no better
+LOOKS_LIKE_A_NUMBER = 0.003  # ink that is none is read as one with no hesitation
+DRAWN_LIKE_A_NUMBER = 0.3  # ... if it is part of a drawing, or the recogniser hesitates
+DRAWN_OVER = 0.03  # a drawing runs through a deal
+
+SURELY_BLANK = 0.9995
+LONG_LIST, MOST_ROWS = 4, 3  # numbers in a list that may have filled its cell; rows that a deal may run over
+# The probability that a game was ended by what stands between two deals.
+AFTER_A_GAP, AFTER_A_TOTAL, AFTER_A_WINNING_TOTAL = 0.02, 0.7, 0.999
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    """One way to understand a row, or the rows that one deal runs over."""
+
+    rows: tuple[Row, ...]
+    kind: RowKind  # of the first row; the others are "continued"
+    weight: float
+    weighed: Weighed | None = None  # of a deal with numbers in it, and of a total
+    points: Score = (0, 0)
+
+    @property
+    def played(self) -> bool:
+        return self.kind == "deal" and self.weighed is not None
+
+
+def is_blank(row: Row) -> bool:
+    return all(blank(ink) > SURELY_BLANK for ink in row.cells)
+
+
+def sign_of(row: Row) -> Sign:
+    """What, to the eye, makes a row no deal."""
+    if row.marks.struck > 0.3 or _crossed_out(row) > 0.3:
+        return "struck"
+    if row.marks.drawing > 0.3:
+        return "drawing"
+    return "no_numbers" if any(unexplained(ink) > 0.3 for ink in row.cells) else "none"
+
+
+def _typed(row: Row) -> bool:
+    return any(ink.confirmed and holds_a_number(ink) for ink in row.cells)
+
+
+def _crossed_out(row: Row) -> float:
+    """The probability that each of several numbers was crossed out by itself."""
+    written = [ink for ink in row.cells if inked(ink)]
+    return math.prod(ink.crossed_out for ink in written) if len(written) > 1 else 0.0
+
+
+def _no_number(ink: Ink, marks: Marks) -> float:
+    """How well a cell fits a row in which it holds no number."""
+    if ink.confirmed:
+        return blank(ink)
+    hesitation = max(1 - ink.guesses[0][1], marks.drawing, marks.total_word)
+    nothing = min(blank(ink) + unexplained(ink), 1)
+    return nothing + (1 - nothing) * (LOOKS_LIKE_A_NUMBER + DRAWN_LIKE_A_NUMBER * hesitation)
+
+
+def _legible(rows: Sequence[Row], cells: Sequence[Options]) -> float:
+    """How well the ink fits a deal, whatever its numbers."""
+    inks = [ink for row in rows for ink in row.cells]
+    fit = math.prod(cell.usual + ILLEGIBLE * unexplained(ink) for cell, ink in zip(cells, inks, strict=True))
+    if sum(map(unexplained, inks)) > 1:
+        fit = max(fit, ALL_ILLEGIBLE)
+    for marks in (row.marks for row in rows if not _typed(row)):
+        fit *= (1 - marks.struck) * (1 - (1 - DRAWN_OVER) * max(marks.drawing, marks.total_word))
+    return fit
+
+
+def _shape(world: World, rows: Sequence[Row]) -> float:
+    """How common a deal is that has writing in these cells."""
+    sides = sum(any(blank(row.ink(column)) < 0.5 or row.ink(column).text == "-" for row in rows) for column in OCZKA)
+    if any(world.points):
+        return ONE_SIDED if sides == 1 else 1
+    return (ONLY_MELDS_OR_ZEROS, ONE_SIDED, 1)[sides] * (1 if world.written else ONLY_MELDS_OR_ZEROS)
+
+
+def _deals(rows: tuple[Row, ...], weighed: Weighed, common: float) -> list[Take]:
+    """A take for each score that the deal may have."""
+    weights: dict[Score, float] = defaultdict(float)
+    for world in weighed.worlds:
+        weights[world.points] += world.weight * _shape(world, rows)
+    fit = common * _legible(rows, weighed.cells)
+    return [Take(rows, "deal", fit * weight, weighed, points) for points, weight in weights.items()]
+
+
+def _ignored(row: Row) -> float:
+    remark = math.prod(_no_number(ink, row.marks) for ink in row.cells) - math.prod(map(blank, row.cells))
+    if all(inked(row.ink(column)) for column in OCZKA) and any(inked(row.ink(column)) for column in PKT):
+        remark *= REMARK_LIKE_A_DEAL
+    if row.note.trump:
+        remark *= REMARK_WITH_A_TRUMP
+    return REMARK * max(remark, 0) + STRUCK * max(row.marks.struck, _crossed_out(row))
+
+
+def _as_total(row: Row) -> float:
+    """How well a row fits a total, before its numbers are compared with the game."""
+    if all(blank(row.ink(column)) > SURELY_BLANK for column in PKT):
+        return 0.0
+    beside = math.prod(_no_number(row.ink(column), row.marks) for column in COLUMNS if column not in PKT)
+    numbers = math.prod(1 - (1 - ILLEGIBLE) * unexplained(row.ink(column)) for column in PKT)
+    written = 1 - math.prod(blank(row.ink(column)) for column in PKT)
+    drawn_over = 1 - (1 - DRAWN_OVER) * row.marks.drawing * (1 - row.marks.total_word)
+    return TOTAL * beside * numbers * written * drawn_over * (1 - row.marks.struck)
+
+
+def _goes_on(upper: Row, lower: Row, cells: Sequence[Options]) -> float:
+    """How common it is that the deal of `upper`, whose cells these are, goes on in `lower`."""
+    chances = []
+    for column in (column for column in OCZKA if inked(lower.ink(column))):
+        listed = len(cells[COLUMNS.index(column)].listed[0].entry.parts)
+        sign = max(upper.ink(column).open_end, lower.ink(column).open_start)
+        without_a_sign = GOES_ON if listed >= LONG_LIST else GOES_ON * SHORT_LIST_GOES_ON if listed > 1 else 0
+        chances.append(sign * GOES_ON_AFTER_A_SIGN + without_a_sign if listed else 0)
+    scored = [any(sum(p for t, p in r.ink(c).guesses if t.strip("0-")) > 0.9 for c in PKT) for r in (upper, lower)]
+    if not chances or all(scored):
+        return 0.0
+    chance = min(chances) * (BOTH_LISTS_GO_ON if len(chances) > 1 and min(chances) < 0.5 else 1)
+    return chance * (TWO_TRUMPS if upper.note.trump and lower.note.trump else 1)
+
+
+class Takes:
+    """Each row's takes, and the evidence that a game ends above it."""
+
+    def __init__(self, rows: Sequence[Row], manner: Manner, settings: Settings) -> None:
+        self.rows, self.manner, self.settings = rows, manner, settings
+        self.at: list[list[Take]] = []
+        self.break_above: list[float] = []
+        self._cells: dict[int, tuple[Options, ...]] = {}
+        self._before, self._after_tie = settings.start, False
+        self._since_a_deal: list[Take] | None = None  # the likeliest takes; None above the first deal
+        continuing = 0
+        for index in range(len(rows)):
+            self.break_above.append(self._break(index))
+            if self.break_above[-1] > 0.5:
+                self._before = (0, 0)
+            self.at.append(self._takes(index))
+            if continuing:
+                continuing -= 1
+            elif self.at[-1]:
+                continuing = self._follow(self.at[-1])
+
+    def _said(self, index: int) -> RowKind | None:
+        """The kind that a person gave to a row. A continuation of no deal is a deal."""
+        kind = self.settings.kinds.get(self.rows[index].number) if index < len(self.rows) else None
+        if kind == "continued" and (index == 0 or self._said(index - 1) not in (None, "deal", "continued")):
+            return "deal"
+        return kind
+
+    def _options(self, index: int) -> tuple[Options, ...]:
+        if index not in self._cells:
+            self._cells[index] = cells_of(self.rows[index], self.manner)
+        return self._cells[index]
+
+    def _weigh(self, index: int, span: int) -> Weighed:
+        cells = tuple(cell for each in range(index, index + span) for cell in self._options(each))
+        return weigh_deal(self.rows[index : index + span], cells, self.manner, self._before, self._after_tie)
+
+    def _spans(self, index: int) -> dict[int, float]:
+        """How many rows a deal that begins here may take, and how common that is."""
+        spans, common, last = {}, 1.0, index
+        while common:
+            below = self._said(last + 1)
+            if below != "continued":
+                spans[last + 1 - index] = common
+                if below or last + 1 == len(self.rows) or last + 1 - index >= MOST_ROWS:
+                    break
+                common *= _goes_on(self.rows[last], self.rows[last + 1], self._options(last))
+            last += 1
+        return spans
+
+    def _takes(self, index: int) -> list[Take]:
+        row, said, continued = self.rows[index], self._said(index), self._said(index + 1) == "continued"
+        if said == "continued":
+            return []
+        if said in ("ignore", "players"):
+            return [Take((row,), said, 1.0)]
+        if said == "total":
+            return [self._total(row, 1.0)]
+        if is_blank(row) and not continued:
+            return [Take((row,), "deal", 1.0)]
+        apart = self._since_a_deal and len(self._since_a_deal) > 1 and index + 1 < len(self.rows)
+        rare = APART if apart and not self._has_a_deals_shape(index + 1) else 1.0
+        takes = []
+        for span, common in self._spans(index).items():
+            plain = replace(row, marks=Marks()) if said or continued else row
+            rows = (plain, *self.rows[index + 1 : index + span])
+            takes += _deals(rows, self._weigh(index, span), common * rare)
+        if not continued:
+            takes.append(Take((row,), "deal", math.prod(map(blank, row.cells))))
+        if not (said or continued):
+            takes += self._others(row)
+        return [take for take in takes if take.weight > 0] or [Take((row,), "ignore", 1.0)]
+
+    def _has_a_deals_shape(self, index: int) -> bool:
+        row = self.rows[index]
+        return row.marks.drawing < 0.5 and any(holds_a_number(row.ink(column)) for column in PKT)
+
+    def _total(self, row: Row, weight: float) -> Take:
+        return Take((row,), "total", weight, weigh_total(row.number, [row.ink(c) for c in PKT], self.manner))
+
+    def _others(self, row: Row) -> list[Take]:
+        takes = []
+        if (weight := _as_total(row)) > LOOKS_LIKE_A_NUMBER**2:
+            takes.append(self._total(row, weight))
+        if not _typed(row):
+            takes.append(Take((row,), "ignore", _ignored(row)))
+            if row.marks.names:
+                takes.append(Take((row,), "players", NAMES * math.prod(_no_number(i, row.marks) for i in row.cells)))
+        return takes
+
+    def _follow(self, takes: list[Take]) -> int:
+        """Goes on as if the likeliest take were true. Returns how many more rows it takes."""
+        take = max(takes, key=self._at_first_sight)
+        if take.played and take.weighed and (deal := take.weighed.best.deal):
+            rules = self.manner.rules
+            picks = zip(take.weighed.places, take.weighed.best.picks, strict=True)
+            pkt = {place.column: sum(pick.entry.parts) for place, pick in picks if pick.entry.parts}
+            self._before = games.running_totals(self._before, (pkt.get(PKT[0], 0), pkt.get(PKT[1], 0)), rules)
+            self._after_tie, self._since_a_deal = may_be_tie(deal, rules), []
+        elif self._since_a_deal is not None:
+            self._since_a_deal.append(take)
+        return len(take.rows) - 1
+
+    @staticmethod
+    def _at_first_sight(take: Take) -> float:
+        """A total has yet to agree with its game, which few rows that look like one do by chance."""
+        return take.weight * (0.1 if take.kind == "total" else 1)
+
+    def _break(self, index: int) -> float:
+        row, between = self.rows[index], self._since_a_deal or []
+        rows = [*(take.rows[0] for take in between), row]
+        if any(each.number in self.settings.new_games for each in rows):
+            return 1.0
+        if self._since_a_deal is None or any(each.number in self.settings.same_games for each in rows):
+            return 0.0
+        signs = [each.marks.line_above for each in rows]
+        for take in between:
+            if take.kind == "total" and take.weighed:
+                left, right = take.weighed.best.totals
+                won = max(left + right, default=0) >= self.manner.rules.game_to
+                signs.append(AFTER_A_WINNING_TOTAL if won else AFTER_A_TOTAL)
+            elif sign_of(take.rows[0]) != "struck" and not take.rows[0].missing:
+                signs.append(AFTER_A_GAP)
+        return max(signs)

@@ -1,0 +1,211 @@
+"""The rows of the likeliest story as they are shown, each with its mistakes, questions and notes."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from sheetreader.model.address import CellAddress, RowAddress, RuleAddress
+from sheetreader.model.facts import Points, Rule, UnsureKind
+from sheetreader.model.reading import COLUMNS, ROLES, Column, Name, Row
+from sheetreader.model.sheet import RULE_CHOICES, Cell, Deal, Finding, HouseRules, RowKind, Settings
+from sheetreader.rules import doubts, house
+from sheetreader.rules.deal import Written, failed_closer, pinned_to
+from sheetreader.rules.kinds import Take, sign_of
+from sheetreader.rules.options import holds_a_number, inked
+from sheetreader.rules.story import Step, Story
+from sheetreader.rules.weighing import Weighed, World
+
+SURE_CLOSING = 0.85
+SURE_KIND = 0.98  # where another kind would change the points
+SURE_ENOUGH = 0.85  # where it would not
+
+
+@dataclass
+class Shown:
+    """The rows of one take."""
+
+    rows: list[Deal]
+    findings: list[Finding] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Context:
+    rules: HouseRules
+    open_rules: tuple[str, ...]
+    settings: Settings
+    story: Story
+
+
+def row_of(row: Row, kind: RowKind, cells: Mapping[Column, Cell]) -> Deal:
+    """A row that scores nothing. The cells that are not given stand as they were read."""
+    shown = {c: cells.get(c) or doubts.plain_cell(CellAddress(row.number, c), row.ink(c)) for c in COLUMNS}
+    oczka, meld, pkt = ((shown[Column(0, role)], shown[Column(1, role)]) for role in ROLES)
+    trump = row.note.trump if kind in ("deal", "continued") else None
+    return Deal(row.number, oczka, meld, pkt, trump, False, None, (0, 0), (0, 0), row.note.quad, kind)
+
+
+def _closer(context: Context, rows: Sequence[Row], deal: Written, names: Sequence[Name]) -> int | None:
+    for row in rows:
+        if row.number in context.settings.closers:
+            return context.settings.closers[row.number]
+    initials = max((row.note for row in rows), key=lambda note: note.closed).initials
+    letters = [(name.text or name.initial or name.spelling or "")[:1].lower() for name in names]
+    total = sum(initials.values())
+    known = [initials.get(letter, 0.0) for letter in letters]
+    scores = [p if letter else 0.3 * (total - sum(known)) for letter, p in zip(letters, known, strict=True)]
+    if total > 0.3 and max(scores) > 5 * min(scores) + 0.002:
+        return int(scores[1] > scores[0])
+    return failed_closer(deal, context.rules)
+
+
+def _excusing_rule(context: Context, deal: Written) -> str | None:
+    """A house rule that is still open and that would make the row right."""
+    for rule in context.open_rules:
+        for value in RULE_CHOICES[rule]:
+            if not house.wrong_under(deal, context.rules, **{rule: value}):
+                return rule
+    return None
+
+
+def _pinned(finding: Finding, weighed: Weighed, shown: World) -> Finding:
+    """The finding in the deal's first row, pointing at the last of its column's cells that has writing."""
+    assert shown.deal is not None
+    column, first = pinned_to(finding, shown.deal), weighed.places[0].row
+    picks = zip(weighed.places, shown.picks, strict=True)
+    written = [place for place, pick in picks if place.column == column and pick.entry.parts]
+    return replace(finding, row=first, address=written[-1] if written else column and CellAddress(first, column))
+
+
+def _with_missing_points(findings: list[Finding], cells: list[Cell]) -> tuple[list[Finding], list[Cell]]:
+    """A point that nobody wrote is a question about the winner's pkt, until a person says that nothing is there."""
+    missing = next((finding for finding in findings if finding.kind == "points_missing"), None)
+    if missing is None:
+        return findings, cells
+    rest = [finding for finding in findings if finding is not missing]
+    if any(cell.confirmed and cell.address == missing.cell for cell in cells):
+        return [*rest, replace(missing, kind="points_unwritten", severity="note")], cells
+    cells = [replace(cell, doubtful=True) if cell.address == missing.cell else cell for cell in cells]
+    return [*rest, replace(missing, decides="score")], cells
+
+
+def _judged(context: Context, take: Take, weighed: Weighed, shown: World) -> tuple[list[Finding], list[Cell]]:
+    """A mistake is stated only if it stands under every reading and house rule that is still open."""
+    deal, number, cells = shown.deal, take.rows[0].number, doubts.cells_of(weighed, shown)
+    assert deal is not None
+    findings = [_pinned(finding, weighed, shown) for finding in shown.findings]
+    no_mistakes = [finding for finding in findings if finding.severity != "mistake"]
+    z = max(row.note.closed for row in take.rows)
+    closing_unsure = weighed.share(lambda w: w.deal is not None and w.deal.closed == deal.closed) < SURE_CLOSING
+    closing_unsure |= (z if deal.closed else 1 - z) < doubts.CLOSE_INK or take.rows[0].note.hidden
+    if any(ink.hidden for ink in weighed.inks):
+        findings = []
+    elif shown.wrong and (rule := _excusing_rule(context, deal)):
+        findings = [*no_mistakes, Finding("unsure_rule", "doubt", number, RuleAddress(rule), Rule(rule), "finding")]
+    elif shown.wrong and ((other := doubts.rival(weighed, shown)) or doubts.murky(weighed, shown)):
+        closing_unsure |= other is not None and other.deal is not None and other.deal.closed != deal.closed
+        cells = doubts.with_suspects(cells, weighed, other)
+        findings = no_mistakes if closing_unsure or any(cell.doubtful for cell in cells) else findings
+    elif shown.wrong:
+        weighed = doubts.given_the_mistake(weighed, shown)
+        cells = doubts.cells_of(weighed, shown)
+    asked = doubts.questions(weighed, shown, cells)
+    if any(finding.kind == "illegible" for finding in asked):  # whatever was found rests on a guess
+        findings = [finding for finding in findings if finding.kind == "unsure_rule"]
+    findings, cells = _with_missing_points(findings, cells)
+    findings += [
+        question for question in asked if all(question.address != f.address or f.severity != "doubt" for f in findings)
+    ]
+    if closing_unsure:
+        stake = "finding" if shown.wrong or weighed.share(lambda world: world.wrong) > doubts.OPEN else None
+        findings.append(Finding("unsure_closing", "doubt", number, RowAddress(number, "closed"), decides=stake))
+    return findings, cells
+
+
+def _informed(story: Story, weighed: Weighed) -> Weighed:
+    """A deal's readings, given what the totals say about its points."""
+    factors = {take.points: p / take.weight for take, p in story.belief.items() if take.weighed is weighed}
+    usual = max(factors.values())
+    if min(factors.values()) > 0.999 * usual:
+        return weighed
+    return weighed.informed(lambda world: factors.get(world.points, 0) / usual + 1e-9)
+
+
+def show_deal(context: Context, take: Take, names: Sequence[Name]) -> Shown:
+    assert take.weighed is not None
+    weighed = _informed(context.story, take.weighed)
+    shown = doubts.choose(weighed)
+    assert shown.deal is not None
+    findings, cells = _judged(context, take, weighed, shown)
+    by_row: dict[int | None, dict[Column, Cell]] = defaultdict(dict)
+    for place, cell in zip(weighed.places, cells, strict=True):
+        by_row[place.row][place.column] = cell
+    first, *below = (row_of(row, "continued", by_row[row.number]) for row in take.rows)
+    due = [f.fact.expected for f in findings if f.severity == "mistake" and isinstance(f.fact, Points)]
+    first = replace(
+        first,
+        kind="deal",
+        goes_on=bool(below),
+        trump=next((row.note.trump for row in take.rows if row.note.trump), None),
+        closed=shown.deal.closed,
+        closed_by=_closer(context, take.rows, shown.deal, names) if shown.deal.closed else None,
+        points=shown.points,
+        points_by_rules=next(filter(None, due), shown.points),
+    )
+    return Shown([first, *below], findings)
+
+
+def show_unplayed(context: Context, take: Take) -> Shown:
+    """An empty row, or one that is no deal and no total. One that cannot be seen at all is one question."""
+    row = take.rows[0]
+    shown, address = Shown([row_of(row, take.kind, {})]), RowAddress(row.number, "kind")
+    if take.kind == "deal":
+        closed = row.note.closed == 1 or row.number in context.settings.closers  # typed ahead of the numbers
+        cells = {c: replace(doubts.plain_cell(CellAddress(row.number, c), row.ink(c)), text="", value=None, parts=())
+                 for c in COLUMNS if holds_a_number(row.ink(c))}  # fmt: skip
+        shown.rows = [
+            replace(row_of(row, "deal", cells), closed=closed, closed_by=context.settings.closers.get(row.number))
+        ]
+    hidden = [CellAddress(row.number, column) for column in COLUMNS if row.ink(column).hidden]
+    said = context.settings.kinds.get(row.number)
+    if said is None and len(hidden) > 1 and not any(ink.confirmed for ink in row.cells):
+        shown.findings = [
+            Finding("row_missing" if row.missing else "row_hidden", "doubt", row.number, address, None, "score")
+        ]
+    elif take.kind == "deal":
+        shown.findings = [Finding("hidden", "doubt", row.number, place, None, "score") for place in hidden]
+    elif take.kind == "ignore" and said is None and any(map(inked, row.cells)):
+        kind = "struck_row" if sign_of(row) == "struck" else "remark"
+        shown.findings = [Finding(kind, "note", row.number, address)]
+    return shown
+
+
+def _class_of(take: Take, row: int) -> RowKind:
+    """What a take makes of one of its rows. To be empty is as good as to be ignored."""
+    if row != take.rows[0].number:
+        return "continued"
+    return "ignore" if take.kind == "deal" and not take.played else take.kind
+
+
+def unsure_kinds(context: Context, step: Step) -> list[Finding]:
+    """One question for each of a take's rows that may well be something else."""
+    findings = []
+    for row in step.take.rows:
+        if row.number in context.settings.kinds:
+            continue
+        beliefs: dict[RowKind, float] = defaultdict(float)
+        scoring = 0.0
+        for take, belief in context.story.belief.items():
+            if take.rows[0].number <= row.number <= take.rows[-1].number:
+                beliefs[_class_of(take, row.number)] += belief
+                scoring += belief if _class_of(take, row.number) == "deal" and any(take.points) else 0
+        kind = _class_of(step.take, row.number)
+        sure = beliefs.pop(kind)
+        if kind in ("total", "ignore"):  # neither scores
+            sure += beliefs.pop("total", 0) + beliefs.pop("ignore", 0)
+        at_stake = (1 - sure if any(step.take.points) else 0) if kind == "deal" else scoring
+        if kind == "players" or sure < SURE_ENOUGH or at_stake > 1 - SURE_KIND:
+            supposed = max(beliefs, key=beliefs.__getitem__) if kind == "deal" else kind
+            left, right = (name.text or name.spelling for name in row.marks.names or (Name(), Name()))
+            fact = UnsureKind(supposed, max(len(step.before.scores), 1), sign_of(row), (left, right))
+            findings.append(Finding("unsure_kind", "doubt", row.number, RowAddress(row.number, "kind"), fact, "score"))
+    return findings

@@ -1,0 +1,190 @@
+"""Weighs the rows' takes against each other, over the whole sheet.
+
+A story picks a take for every row and says where games end. Totals and Razem tie the rows together: a story in which
+they add up is likelier than one that needs a slip. Stories that reach a row with the same scores are merged, so the
+sums over all of them are one pass down the sheet and one back up.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from sheetreader.model.sheet import Score, Totals
+from sheetreader.rules import games
+from sheetreader.rules.kinds import Take, Takes
+from sheetreader.rules.weighing import Weighed, World
+
+SLIP = 0.02  # the prior of a wrong Razem, or of a total that is a little off
+FAR_OFF = 0.002  # ... of a total that has nothing to do with its game
+BLIND = 0.3  # ... of either, where some of the points cannot be seen
+MID_GAME = 0.02  # of totals, those that stand where nobody has won
+ABANDONED = 0.3  # a line under an unfinished game, against one under a finished game
+STRAINED = 0.5  # of the weight that the rows have by themselves
+MOST_STANDINGS, LIGHTEST = 60, 1e-6  # kept at each row; the weight is beside the heaviest
+
+
+class Standing(NamedTuple):
+    """The scores between two rows."""
+
+    ended: tuple[Score, ...]
+    going: Score | None  # of a game that has begun and not ended
+
+    @property
+    def scores(self) -> tuple[Score, ...]:
+        return self.ended if self.going is None else (*self.ended, self.going)
+
+    def closed(self) -> "Standing":
+        return Standing(self.scores, None)
+
+    def after(self, points: Score, game_to: int) -> "Standing":
+        score = games.add(self.going or (0, 0), points)
+        return Standing((*self.ended, score), None) if max(score) >= game_to else Standing(self.ended, score)
+
+
+Weights = list[dict[Standing, float]]  # for the top of each row, and the bottom of the last
+
+
+class Step(NamedTuple):
+    before: Standing
+    take: Take
+    breaks: bool | None  # whether a game that is going on ends above this deal; None if none is
+    after: Standing
+    weight: float
+
+
+@dataclass(frozen=True)
+class Story:
+    steps: list[Step]  # of the likeliest one
+    belief: dict[Take, float]  # this and what follows are over all stories
+    breaks: dict[tuple[int, bool], float]  # by a row's number and whether a game is cut short above it
+    totals: dict[int, Weighed]  # by row; their worlds say whether they are right
+    razem: Weighed | None
+    weight: float
+    strained: bool  # whether it needs a slip in a total, an unlikely reading, or a game that was cut short
+
+
+class Teller:
+    def __init__(self, takes: Takes, razem: Weighed | None, game_to: int, blind: bool) -> None:
+        self.takes, self.razem, self.game_to, self.blind = takes, razem, game_to, blind
+        self.start = takes.settings.start
+        self.first = Standing((), self.start if any(self.start) else None)
+
+    def _total_fit(self, written: Totals, habits: list[Totals], standing: Standing) -> tuple[bool, float]:
+        """Whether a row of totals is right, and its prior."""
+        won = max(written[0] + written[1], default=0) >= self.game_to
+        prior = 1 if won or (standing.ended and standing.going is None) else MID_GAME
+        if games.total_agrees(written, habits, self.game_to) and any(written):
+            return True, prior
+        _, numbers, points = games.distance(written, games.nearest_habit(written, habits))
+        near = numbers == 1 and points <= 3 and all(written)
+        return False, prior * (BLIND if self.blind and won else SLIP if near else FAR_OFF)
+
+    def _readings(self, weighed: Weighed, standing: Standing) -> Iterator[tuple[World, bool, float]]:
+        """Each reading of a total, whether it is right at this standing, and its weight there."""
+        if weighed is self.razem:
+            habits = games.razem_habits(standing.scores, self.game_to, self.start)
+            for world in weighed.worlds:
+                right = self.blind or games.razem_agrees(world.totals, habits)
+                yield world, right, world.weight * (1 if right else SLIP)
+        else:
+            habits = games.total_habits(standing.scores, self.start)
+            for world in weighed.worlds:
+                right, prior = self._total_fit(world.totals, habits, standing)
+                yield world, right, world.weight * prior
+
+    def _fit(self, weighed: Weighed | None, standing: Standing) -> float:
+        if weighed is None:
+            return 1.0
+        murk = min(weighed.unlisted, 1)  # what nobody can read may well be right
+        return sum(weight for _, _, weight in self._readings(weighed, standing)) + murk * SLIP
+
+    def _steps(self, standing: Standing, take: Take, line: float) -> Iterator[Step]:
+        if take.kind == "total":
+            yield Step(standing, take, None, standing, take.weight * self._fit(take.weighed, standing))
+        elif not take.played:
+            yield Step(standing, take, None, standing.closed() if take.kind == "players" else standing, take.weight)
+        elif standing.going is None:
+            yield Step(standing, take, None, standing.after(take.points, self.game_to), take.weight)
+        else:
+            if line < 1:
+                yield Step(standing, take, False, standing.after(take.points, self.game_to), take.weight * (1 - line))
+            if line > 0:
+                after = standing.closed().after(take.points, self.game_to)
+                yield Step(standing, take, True, after, take.weight * line * ABANDONED)
+
+    def _down(self) -> tuple[Weights, list[list[Step]]]:
+        """The weight of reaching each standing above each row, and the steps that lead on from there."""
+        rows = self.takes.at
+        reached: Weights = [defaultdict(float) for _ in range(len(rows) + 1)]
+        reached[0][self.first] = 1.0
+        steps: list[list[Step]] = [[] for _ in rows]
+        for index, takes in enumerate(rows):
+            heaviest = sorted(reached[index].items(), key=lambda each: -each[1])[:MOST_STANDINGS]
+            least = LIGHTEST * max((take.weight for take in takes if take.kind != "total"), default=0)
+            for standing, weight in heaviest:
+                for take in takes:
+                    if weight * take.weight >= least * heaviest[0][1]:
+                        for step in self._steps(standing, take, self.takes.break_above[index]):
+                            steps[index].append(step)
+                            reached[index + len(take.rows)][step.after] += weight * step.weight
+        return reached, steps
+
+    def _informed(self, weighed: Weighed, standings: dict[Standing, float]) -> Weighed:
+        """A total's readings, each as a right one and as a wrong one, given the belief in each standing above it."""
+        weights: dict[tuple[World, bool], float] = defaultdict(float)
+        all_belief = sum(standings.values())
+        for standing, belief in standings.items():
+            if belief > LIGHTEST * all_belief:
+                share = belief / all_belief / self._fit(weighed, standing)
+                for world, right, weight in self._readings(weighed, standing):
+                    weights[world, right] += share * weight
+        scale = sum(belief * min(self._fit(weighed, s), 1) for s, belief in standings.items()) / all_belief
+        worlds = [world._replace(weight=p * scale, wrong=not right) for (world, right), p in weights.items()]
+        return replace(weighed, worlds=worlds)
+
+    def _up(self, reached: Weights, steps: list[list[Step]]) -> tuple[Weights, list[Step]]:
+        """The weight of going on from each standing to the end of the sheet, and the likeliest story."""
+        onward: Weights = [defaultdict(float) for _ in reached]
+        onward[-1].update({standing: self._fit(self.razem, standing) for standing in reached[-1]})
+        best: list[dict[Standing, tuple[float, list[Step]]]] = [{} for _ in reached]
+        best[-1] = {standing: (fit, []) for standing, fit in onward[-1].items()}
+        for index in reversed(range(len(steps))):
+            for step in steps[index]:
+                below = index + len(step.take.rows)
+                if step.after in best[below]:
+                    onward[index][step.before] += step.weight * onward[below][step.after]
+                    weight, path = best[below][step.after]
+                    if step.before not in best[index] or step.weight * weight > best[index][step.before][0]:
+                        best[index][step.before] = step.weight * weight, [step, *path]
+        return onward, best[0][self.first][1]
+
+    def tell(self) -> Story:
+        reached, steps = self._down()
+        onward, path = self._up(reached, steps)
+        whole = onward[0][self.first]
+        belief: dict[Take, float] = defaultdict(float)
+        breaks: dict[tuple[int, bool], float] = defaultdict(float)
+        above: dict[Take, dict[Standing, float]] = defaultdict(lambda: defaultdict(float))
+        for index, leading_on in enumerate(steps):
+            for step in leading_on:
+                rest = onward[index + len(step.take.rows)][step.after]
+                share = reached[index][step.before] * step.weight * rest / whole
+                belief[step.take] += share
+                if step.breaks is not None:
+                    breaks[step.take.rows[0].number, step.breaks] += share
+                if step.take.kind == "total":
+                    above[step.take][step.before] += share
+        totals = {
+            step.take.rows[0].number: self._informed(step.take.weighed, above[step.take])
+            for step in path
+            if step.take.kind == "total" and step.take.weighed
+        }
+        at_the_end = {standing: weight * onward[-1][standing] / whole for standing, weight in reached[-1].items()}
+        razem = self.razem and self._informed(self.razem, at_the_end)
+        alone = math.prod(
+            max(take.weight for take in self.takes.at[step.take.rows[0].number - 1] if take.kind == step.take.kind)
+            for step in path
+        )
+        return Story(path, belief, breaks, totals, razem, whole, whole < STRAINED * alone)
