@@ -1,31 +1,48 @@
-"""The archive as a file for other programs, or to keep."""
+"""The archive as a file for other programs, to print, or to keep."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from typing import Any
 
-from sheetreader.errors import InputError
+from sheetreader.archive.store import Store
+from sheetreader.errors import ArchiveError, InputError
 from sheetreader.output.json_sheet import FORMAT, sheet_record
+from sheetreader.season.league import League, Selection
 from sheetreader.season.library import Archive
-from sheetreader.season.standings import standings
 from sheetreader.season.stored import Stored
-from sheetreader.season.summary import Counting, Summary
+from sheetreader.season.summary import Summary
 from sheetreader.texts import Language
 
-_WRITERS = {".csv": "tables:to_csv", ".xlsx": "tables:to_xlsx", ".html": "album:to_html", ".npz": "cells:to_npz"}
+_WRITERS = {  # each is imported when it is needed
+    ".csv": "lines:to_csv",
+    ".xlsx": "workbook:to_xlsx",
+    ".html": "album:to_html",
+    ".pdf": "poster:to_pdf",
+    ".npz": "training_cells:to_npz",
+}
 
 
-class Season:
+class Export(League):
     """The sheets to export."""
 
-    def __init__(self, archive: Archive, name: str | None, counting: Counting, lang: Language) -> None:
-        self.archive, self.name, self.lang = archive, name, lang
-        self.summaries: list[Summary] = archive.sheets(name)
-        self.standings = standings(self.summaries, counting)
+    def __init__(self, archive: Archive, selection: Selection, lang: Language) -> None:
+        super().__init__(archive, selection, lang)
+        self.require_season()
+        self.skipped: list[int] = []  # sheets whose reading is damaged
 
-    def sheets(self, unsettled_too: bool = False) -> Iterable[Stored]:
-        return (self.archive.get(each.id) for each in self.summaries if unsettled_too or each.duplicate_of is None)
+    def _read(self, store: Store) -> None:
+        super()._read(store)
+        self.ledgers = store.ledgers()
+
+    def stored(self, sheets: Iterable[Summary]) -> Iterator[Stored]:
+        for sheet in sheets:
+            try:
+                yield self.archive.get(sheet.id, removed_too=True)
+            except ArchiveError as error:
+                if error.code != "damaged_reading":
+                    raise
+                self.skipped.append(sheet.id)
 
 
 def stored_record(archive: Archive, stored: Stored, lang: Language) -> dict[str, Any]:
@@ -44,18 +61,17 @@ def stored_record(archive: Archive, stored: Stored, lang: Language) -> dict[str,
     }
 
 
-def _to_json(season: Season) -> bytes:
-    sheets = [stored_record(season.archive, stored, season.lang) for stored in season.sheets(unsettled_too=True)]
-    return json.dumps(
-        {"format": FORMAT, "sheets": sheets, "standings": season.standings.records()}, ensure_ascii=False
-    ).encode()
+def _to_json(export: Export) -> bytes:
+    sheets = [stored_record(export.archive, stored, export.lang) for stored in export.stored(export.sheets)]
+    content = {"format": FORMAT, "sheets": sheets, "standings": export.table.records()}
+    return json.dumps(content, ensure_ascii=False).encode()
 
 
-def writer(ending: str) -> Callable[[Season], bytes]:
+def writer(ending: str) -> Callable[[Export], bytes]:
     if ending.lower() == ".json":
         return _to_json
     if ending.lower() not in _WRITERS:
         raise InputError("bad_export", {"ending": ending})
     module, function = _WRITERS[ending.lower()].split(":")
-    found: Callable[[Season], bytes] = getattr(import_module(f"{__name__}.{module}"), function)
+    found: Callable[[Export], bytes] = getattr(import_module(f"{__name__}.{module}"), function)
     return found

@@ -1,21 +1,44 @@
-"""One HTML file with the season's standings and every photo beside its table."""
+"""One HTML file with the league table and every photo beside its checked table."""
 
 import base64
+from dataclasses import replace
 
 from sheetreader.errors import UnreadableError
-from sheetreader.export import Season
+from sheetreader.export import Export
+from sheetreader.model.sheet import Sheet
 from sheetreader.output import html
 from sheetreader.output.pictures import Straightened, jpeg
 from sheetreader.photo.loading import load
+from sheetreader.season import days
+from sheetreader.season.chart import chart
 from sheetreader.season.stored import Stored
 
+PHOTO_SIDE, ROW_HEIGHT, PICTURE_WIDTH = 1400, 40, 900  # pixels
 
-def to_html(season: Season) -> bytes:
+
+def to_html(export: Export) -> bytes:
     def picture(stored: Stored) -> str | None:
+        if not stored.photo:
+            return None
         try:
-            view = Straightened(load(season.archive.page(stored), 1400, colour=True), stored.sheet, 40)
+            view = Straightened(load(export.archive.page(stored), PHOTO_SIDE, colour=True), stored.sheet, ROW_HEIGHT)
         except UnreadableError:
             return None
-        return "data:image/jpeg;base64," + base64.b64encode(jpeg(view.picture(view.whole), 900)).decode()
+        return "data:image/jpeg;base64," + base64.b64encode(jpeg(view.picture(view.whole), PICTURE_WIDTH)).decode()
 
-    return html.render("album.html", season.lang, season=season, picture=picture, style=html.stylesheet()).encode()
+    def as_counted(sheet: Sheet) -> Sheet:
+        if export.counting == "written":
+            return sheet
+        rows = tuple(replace(row, points=row.points_by_rules) for row in sheet.rows)
+        return replace(sheet, games=sheet.games_by_rules, rows=rows)
+
+    return html.render(
+        "album.html",
+        export.lang,
+        league=export,
+        evenings=days.evenings(export.counted),
+        picture=picture,
+        as_counted=as_counted,
+        chart=chart,
+        style=html.stylesheet(),
+    ).encode()

@@ -1,5 +1,6 @@
 """The day on which a sheet was played."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -11,6 +12,7 @@ from sheetreader.season.summary import Summary
 from sheetreader.texts import Language, say
 
 if TYPE_CHECKING:
+    from sheetreader.season.library import Archive
     from sheetreader.season.stored import Stored
 
 MOST_GUESSES = 2
@@ -49,6 +51,24 @@ def answers(stored: "Stored", lang: Language) -> tuple[tuple[str, str], ...]:
         (offer.day, say(f"days.from_{offer.source}", lang, day=day_in_figures(offer.day, lang)))
         for offer in offers(stored)
     )
+
+
+def latest_first(sheets: Sequence[Summary]) -> list[Summary]:
+    """From sheets in the order of play. Those without a day come last, unless one of them is the newest of all."""
+    dated, undated = [each for each in sheets if each.date], [each for each in sheets if not each.date]
+    is_newest = bool(undated) and undated[-1].id == max(each.id for each in sheets)
+    return (dated + undated if is_newest else undated + dated)[::-1]
+
+
+def take_photo_days(archive: "Archive", sheets: Sequence[Summary]) -> int:
+    """Give the sheets that have no day their photos' days. Returns how many got one."""
+    by_day = defaultdict(list)
+    for sheet in sheets:
+        if sheet.photographed and not sheet.date:
+            by_day[sheet.photographed].append(sheet.id)
+    for day, numbers in by_day.items():
+        archive.correct(numbers, {"date": day})
+    return sum(map(len, by_day.values()))
 
 
 def evenings(sheets: Sequence[Summary]) -> list[Evening]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from sheetreader.archive.store import Store
 from sheetreader.errors import InputError
 from sheetreader.model import names
 from sheetreader.model.dates import parse_date
@@ -50,8 +51,11 @@ class League:
     def __init__(self, archive: Archive, selection: Selection, lang: Language) -> None:
         self.archive, self.selection, self.counting, self.lang = archive, selection, selection.counting, lang
         with archive.transaction() as store:
-            self.register, self.everything = registers.load(store), summary.read(store)
+            self._read(store)
         self.sheets = selection.of(self.everything)
+
+    def _read(self, store: Store) -> None:
+        self.register, self.everything = registers.load(store), summary.read(store)
 
     @cached_property
     def seasons(self) -> list[SeasonInfo]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sheetreader.archive.store import Store
 from sheetreader.errors import ArchiveError, InputError
@@ -27,6 +27,9 @@ class Link:
     sheet: Summary
     score: Score
 
+    def record(self) -> dict[str, Any]:
+        return {"id": self.sheet.id, "date": self.sheet.date, "score": self.score}
+
 
 @dataclass(frozen=True)
 class Links:
@@ -34,6 +37,22 @@ class Links:
     later: Link | None  # the sheet that continues this one
     offers: list[Link]  # the same pair's unfinished games, the likeliest first
     suggested: Link | None  # the one to ask about, while nobody has said how this sheet's first game began
+
+    def record(self) -> dict[str, Any]:
+        named = {"continues": self.earlier, "continued_on": self.later, "suggested": self.suggested}
+        offers = [offer.record() for offer in self.offers]
+        return {**{key: link and link.record() for key, link in named.items()}, "offers": offers}
+
+    def lines(self, sheet: int, lang: Language) -> list[str]:
+        """For the terminal."""
+        lines = [
+            f"{say(key, lang, id=link.sheet.id)}. {say('links.score', lang)} {link.score[0]}:{link.score[1]}."
+            for key, link in (("links.from", self.earlier), ("links.to", self.later))
+            if link
+        ]
+        if self.suggested:
+            lines.append(say("links.hint", lang, id=sheet, other=self.suggested.sheet.id))
+        return lines
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from sheetreader.archive.store import Store
@@ -14,6 +14,7 @@ from sheetreader.season import register as registers
 from sheetreader.season import stored as records
 from sheetreader.season import summary
 from sheetreader.season.register import Kind, Register, Renaming
+from sheetreader.season.standings import standings
 from sheetreader.season.summary import Summary
 from sheetreader.texts import Language, say
 
@@ -40,27 +41,43 @@ class Waiting:
 
 
 @dataclass(frozen=True)
+class Career:
+    """A player's figures over all seasons."""
+
+    name: str
+    sheets: int = 0
+    won: int = 0
+    pkt: int = 0
+
+    def line(self, lang: Language) -> str:
+        return say("roster.career", lang, name=self.name, sheets=self.sheets, won=self.won, pkt=self.pkt)
+
+
+@dataclass(frozen=True)
 class Change:
     """What a renaming does."""
 
-    old: str
-    new: str
-    merges: bool  # `new` is somebody else until then
-    old_sheets: int
-    new_sheets: int
-    together: list[int]  # the sheets on which the two played each other
+    one: Career
+    after: Career
+    other: Career | None = None  # who has the new name already: then it is a merge
+    together: tuple[int, ...] = ()  # the sheets on which the two played each other
+
+    @property
+    def old(self) -> str:
+        return self.one.name
+
+    @property
+    def new(self) -> str:
+        return self.after.name
 
     def lines(self, lang: Language) -> list[str]:
-        if not self.merges:
-            return [say("roster.will_rename", lang, old=self.old, new=self.new)]
-        return [
-            say("roster.will_merge", lang, old=self.old, new=self.new),
-            say("roster.will_count", lang, old=self.old, new=self.new, some=self.old_sheets, more=self.new_sheets),
-        ]
+        if self.other is None:
+            return [f"{self.old} -> {self.new}"]
+        after = f"{say('roster.after', lang)} {self.after.line(lang)}"
+        merging = say("roster.will_merge", lang, old=self.old, new=self.new)
+        return [merging, self.one.line(lang), self.other.line(lang), after]
 
-    def warning(self, lang: Language) -> str | None:
-        if not self.together:
-            return None
+    def warning(self, lang: Language) -> str:
         shown = ", ".join(map(str, self.together[:MOST_OFFERS])) + ("…" if self.together[MOST_OFFERS:] else "")
         return say("roster.played_each_other", lang, old=self.old, new=self.new, sheets=shown)
 
@@ -144,6 +161,16 @@ def named(store: Store, stored: records.Stored, address: str, text: str) -> None
         _spread(store, text, but=stored.id)
 
 
+def confirm(archive: "Archive", places: Iterable[tuple[int, str]], name: str) -> None:
+    """Give one name to those of these places that still wait for one, and to no others."""
+    name = checked_name(name)
+    with archive.transaction(write=True) as store:
+        waits = {place for each in waiting(summary.read(store)) for place in each.places}
+        for sheet, address in sorted(waits.intersection(places)):
+            records.record(store, sheet, {address: name})
+            records.derive(store, sheet)
+
+
 def enrol(archive: "Archive", people: Sequence[str]) -> list[str]:
     """Put people on the roster. Returns their names as the archive spells them."""
     with archive.transaction(write=True) as store:
@@ -184,16 +211,22 @@ def _sets_apart(register: Register, old: str, new: str) -> bool:
     return names.key(old) == names.key(new) != names.key(_person(register, old))
 
 
+def _career(name: str, people: set[str], sheets: Sequence[Summary]) -> Career:
+    own = [sheet for sheet in sheets if people & sheet.everyone]
+    players = [each for each in standings(own).players if each.player in people]
+    return Career(name, len(own), sum(each.won for each in players), sum(each.pkt for each in players))
+
+
 def _change(store: Store, old: str, new: str) -> Change:
     register, sheets, new = registers.load(store), summary.read(store), checked_name(new)
     if _sets_apart(register, old, new):
-        return Change(new, new, False, 0, 0, [])
-    person, other = _person(register, old), register.person(new)
-    played = {member.name: member.sheets for member in members(register, sheets)}
-    if other == person or other not in played:
-        return Change(person, new, False, played.get(person, 0), 0, [])
+        return Change(Career(old), Career(new))
+    person, other = _person(register, old), register.person(new) or new
+    one = _career(person, {person}, sheets)
+    if other == person or all(member.name != other for member in members(register, sheets)):
+        return Change(one, replace(one, name=new))
     together = sorted(sheet.id for sheet in sheets if any(set(pair) == {person, other} for pair in sheet.pairs))
-    return Change(person, other, True, played.get(person, 0), played[other], together)
+    return Change(one, _career(other, {person, other}, sheets), _career(other, {other}, sheets), tuple(together))
 
 
 def preview(archive: "Archive", old: str, new: str) -> Change:

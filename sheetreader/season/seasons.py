@@ -14,9 +14,12 @@ from sheetreader.season import stored as records
 from sheetreader.season import summary
 from sheetreader.season.register import Kind, Register
 from sheetreader.season.summary import Summary
+from sheetreader.texts import Language, say
 
 if TYPE_CHECKING:
     from sheetreader.season.library import Archive
+
+ACTIONS = ("start", "choose", "rename", "close", "reopen", "remove")
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,10 @@ class SeasonInfo:
     sheets: int
     first: str | None  # days of play, in ISO spelling
     last: str | None
+
+    @property
+    def state(self) -> str:
+        return "current" if self.current else "closed" if self.closed else "open"
 
 
 def listed(register: Register, sheets: Iterable[Summary]) -> list[SeasonInfo]:
@@ -158,6 +165,17 @@ def rename(archive: "Archive", old: str, new: str) -> str:
                 records.record(store, sheet, {"season": new}, "import")
                 records.derive(store, sheet)
         return new
+
+
+def change(archive: "Archive", action: str, name: str, new: str = "") -> str:
+    """Do one of ACTIONS, and return the season's name afterwards."""
+    if action == "rename":
+        return rename(archive, name, new)
+    return {"start": start, "choose": choose, "close": close, "reopen": reopen, "remove": drop}[action](archive, name)
+
+
+def done(action: str, name: str, lang: Language) -> str:
+    return say(f"seasons.done_{action if name else 'none'}", lang, name=name)
 
 
 def move(archive: "Archive", sheets: Sequence[int], name: str) -> str:

@@ -31,10 +31,6 @@ class Standing:
     wins: list[int] = field(default_factory=list)  # the games won, by their places among all finished games, from 1
 
     @property
-    def history(self) -> list[int]:
-        return self.wins
-
-    @property
     def games(self) -> int:
         return self.figures["games"]
 

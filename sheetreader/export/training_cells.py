@@ -4,21 +4,27 @@ import io
 
 import numpy as np
 
-from sheetreader.export import Season
+from sheetreader.export import Export
+from sheetreader.model.reading import Reading
+from sheetreader.model.sheet import Cell
 from sheetreader.output.pictures import Straightened
 from sheetreader.photo.loading import load
 from sheetreader.recognition.cutting import Patch, cut
 from sheetreader.recognition.strip import HEIGHT
 
 
-def to_npz(season: Season) -> bytes:
+def _was_seen(cell: Cell, reading: Reading) -> bool:
+    inks = [*(ink for row in reading.rows for ink in row.cells), *reading.razem]
+    return bool(cell.quad) and any(ink.quad == cell.quad and not ink.hidden for ink in inks)
+
+
+def to_npz(export: Export) -> bytes:
     """`images` (cell, HEIGHT, widest) as the recogniser sees them, with `widths`, `labels` and `writers`."""
     strips, labels, writers = [], [], []
-    for stored in season.sheets():
-        inks = [*(ink for row in stored.reading.rows for ink in row.cells), *stored.reading.razem]
-        cells = [c for c, ink in zip(stored.sheet.cells.values(), inks, strict=True) if c.confirmed and not ink.hidden]
-        if cells:
-            photo = load(season.archive.page(stored))
+    for stored in export.stored(export.counted):
+        cells = [cell for cell in stored.sheet.cells.values() if cell.confirmed and _was_seen(cell, stored.reading)]
+        if cells and stored.photo:
+            photo = load(export.archive.page(stored))
             view = Straightened(photo, stored.sheet)
             for cell in cells:
                 left, top, right, bottom = view.box(cell.quad)

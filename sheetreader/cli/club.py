@@ -1,0 +1,152 @@
+"""The commands of a club's secretary: seasons, players, and games that go on across sheets."""
+
+import sys
+from dataclasses import asdict
+from typing import Annotated, Literal
+
+import typer
+
+from sheetreader.cli import common as c
+from sheetreader.cli.listing import print_table
+from sheetreader.errors import ArchiveError, InputError
+from sheetreader.texts import say
+
+app = typer.Typer()
+
+
+@app.command("seasons")
+def list_seasons(lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = False) -> None:
+    """List the seasons."""
+    from sheetreader.season import seasons
+
+    found = seasons.every(c.open_archive(folder))
+    if as_json:
+        for season in found:
+            c.print_json(asdict(season))
+    elif found:
+        keys = ("word.season", "word.status", "web.sheets", "seasons.first", "seasons.last")
+        rows = ((each.name, say(f"seasons.{each.state}", lang), each.sheets, each.first, each.last) for each in found)
+        print_table([say(key, lang) for key in keys], rows)
+    else:
+        c.tell(say("seasons.none_yet", lang))
+
+
+@app.command("season")
+def change_season(
+    action: Annotated[Literal["start", "choose", "rename", "close", "reopen", "remove"], typer.Argument()],
+    name: Annotated[str, typer.Argument(help="The season's name.")],
+    lang: c.Lang,
+    new: Annotated[str | None, typer.Argument(help="Its new name, for rename.")] = None,
+    folder: c.Folder = None,
+    as_json: c.AsJson = False,
+) -> None:
+    """Start a season, choose the one that the page's photos go to, rename, close or reopen one, or remove an empty
+    one."""
+    from sheetreader.season import seasons
+
+    if (action == "rename") != (new is not None):
+        raise InputError("season_words")
+    name = seasons.change(c.open_archive(folder), action, name, new or "")
+    if as_json:
+        c.print_json({"season": name or None, "action": action})
+    else:
+        c.tell(seasons.done(action, name, lang))
+
+
+@app.command("players")
+def list_players(lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = False) -> None:
+    """List the players, whose names reading expects."""
+    from sheetreader.season import roster
+
+    members = roster.every(c.open_archive(folder))
+    if as_json:
+        for each in members:
+            c.print_json(
+                {"player": each.name, "sheets": each.sheets, "spellings": each.spellings, "expected": each.expected}
+            )
+    elif members:
+        keys = ("standings.player", "web.sheets", "roster.spellings", "word.status")
+        retired = say("roster.retired", lang)
+        rows = ((each.name, each.sheets, ", ".join(each.spellings), None if each.expected else retired) for each in members)
+        print_table([say(key, lang) for key in keys], rows)
+    else:
+        c.tell(say("roster.empty", lang))
+
+
+@app.command("player")
+def change_players(
+    action: Annotated[Literal["add", "remove", "undo"], typer.Argument()],
+    lang: c.Lang,
+    people: Annotated[list[str] | None, typer.Argument(metavar="[NAME...]")] = None,
+    folder: c.Folder = None,
+    as_json: c.AsJson = False,
+) -> None:
+    """Put players on the roster, take them off it, or undo the last renaming or merge."""
+    from sheetreader.season import roster
+
+    if (action == "undo") == bool(people):
+        raise InputError("player_words")
+    archive = c.open_archive(folder)
+    if people:
+        for name in roster.enrol(archive, people) if action == "add" else roster.retire(archive, people):
+            if as_json:
+                c.print_json({"player": name, "action": action})
+            else:
+                c.tell(say(f"roster.done_{action}", lang, name=name))
+    elif not (undone := roster.undo(archive)):
+        raise ArchiveError("no_renaming")
+    elif as_json:
+        c.print_json({"old": undone.old, "new": undone.new, "action": action})
+    else:
+        c.tell(say("roster.undone", lang, old=undone.old, new=undone.new))
+
+
+@app.command()
+def rename(
+    old: str,
+    new: str,
+    lang: c.Lang,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would happen.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Merge without asking.")] = False,
+    folder: c.Folder = None,
+    as_json: c.AsJson = False,
+) -> None:
+    """Rename a player. If NEW is another player, the two are merged."""
+    from sheetreader.season import roster
+
+    archive = c.open_archive(folder)
+    change = roster.preview(archive, old, new)
+    if not as_json:
+        for line in change.lines(lang):
+            c.tell(line)
+    if change.together:
+        c.complain(change.warning(lang))
+    wanted = not dry_run
+    if wanted and change.other and not (yes or as_json) and sys.stdin.isatty():
+        wanted = typer.prompt(say("roster.prompt", lang)).strip().lower() in ("t", "tak", "y", "yes")
+    if wanted:
+        roster.rename(archive, old, new)
+    if as_json:
+        merge = {"merge": change.other is not None, "played_each_other": change.together}
+        c.print_json({"old": old, "new": new, **merge, "done": wanted})
+    elif change.other or not wanted:
+        c.tell(say("roster.undo_hint" if wanted else "roster.unchanged", lang))
+
+
+@app.command("links")
+def list_links(sheet: c.SheetId, lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = False) -> None:
+    """Show the sheets that share a game with this one, and the unfinished games that it may continue."""
+    from sheetreader.season import links
+
+    archive = c.open_archive(folder)
+    found = links.of(archive, archive.get(sheet))
+    if as_json:
+        c.print_json({"id": sheet} | found.record())
+        return
+    for line in found.lines(sheet, lang):
+        c.tell(line)
+    if found.offers and not found.earlier:
+        for line in (say("links.offers", lang), *(links.label(offer, lang) for offer in found.offers)):
+            c.tell(line)
+    elif not (found.earlier or found.later):
+        c.tell(say("links.no_offers", lang))

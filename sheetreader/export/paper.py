@@ -1,0 +1,103 @@
+"""Drawing on A4 pages, in millimetres from the top left corner. Type sizes are points."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Literal
+
+from reportlab.lib.colors import HexColor
+from reportlab.lib.pagesizes import A4
+from reportlab.lib.units import mm
+from reportlab.lib.utils import simpleSplit
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfgen.canvas import Canvas
+
+from sheetreader.output.fonts import font_file, suits_file
+
+Face = Literal["regular", "bold", "suits"]
+Align = Literal["left", "centre", "right"]
+CAPITALS = 0.66  # their height, as a share of the type's size
+MOST_SHRINKING = 0.72  # of a text's size, before its middle is left out
+
+
+@cache
+def _font(face: Face) -> TTFont:
+    font = TTFont(f"League-{face}", suits_file() if face == "suits" else font_file(bold=face == "bold"))
+    pdfmetrics.registerFont(font)
+    return font
+
+
+@dataclass(frozen=True)
+class Type:
+    size: float
+    colour: str
+    face: Face = "regular"
+
+    def width(self, text: str) -> float:
+        return float(_font(self.face).stringWidth(text, self.size) / mm)
+
+    def lines(self, text: str, width: float) -> list[str]:
+        return list(simpleSplit(text, _font(self.face).fontName, self.size, width * mm))
+
+    def fitted(self, text: str, width: float) -> tuple[str, "Type"]:
+        """Smaller type; then an ellipsis, in the middle, as it is often their ends that tell two names apart."""
+        if self.width(text) <= width:
+            return text, self
+        smaller = replace(self, size=self.size * max(width / self.width(text), MOST_SHRINKING) - 0.01)
+        shown, kept = text, len(text)
+        while kept > 3 and smaller.width(shown) > width:
+            kept -= 1
+            shown = f"{text[: kept - kept // 3].rstrip()}…{text[len(text) - kept // 3 :].lstrip()}"
+        return shown, smaller
+
+
+class Paper:
+    def __init__(self, title: str, lang: str) -> None:
+        self.file = io.BytesIO()
+        self.canvas = Canvas(self.file, A4, initialFontName=_font("regular").fontName, lang=lang)
+        self.canvas.setTitle(title)
+        self.canvas.setCreator("sheetreader")
+
+    def text(self, x: float, y: float, text: str, type_: Type, align: Align = "left", room: float = 1000) -> None:
+        """`y` is the middle of the capitals. A character that the font lacks is shown as "?"."""
+        letters = _font(type_.face).face.charToGlyph
+        text, type_ = type_.fitted("".join(char if ord(char) in letters else "?" for char in text), room)
+        left = x - type_.width(text) * {"left": 0, "centre": 0.5, "right": 1}[align]
+        self.canvas.setFont(_font(type_.face).fontName, type_.size)
+        self.canvas.setFillColor(HexColor(type_.colour))
+        self.canvas.drawString(left * mm, A4[1] - y * mm - CAPITALS * type_.size / 2, text)
+
+    def box(self, x: float, y: float, width: float, height: float, colour: str, radius: float = 0) -> None:
+        self.canvas.setFillColor(HexColor(colour))
+        place = x * mm, A4[1] - (y + height) * mm, width * mm, height * mm
+        if radius:
+            self.canvas.roundRect(*place, radius * mm, stroke=0, fill=1)
+        else:
+            self.canvas.rect(*place, stroke=0, fill=1)
+
+    def disc(self, x: float, y: float, radius: float, colour: str) -> None:
+        self.canvas.setFillColor(HexColor(colour))
+        self.canvas.circle(x * mm, A4[1] - y * mm, radius * mm, stroke=0, fill=1)
+
+    def line(
+        self, points: Sequence[tuple[float, float]], colour: str, width: float = 0.15, dashes: Sequence[float] = ()
+    ) -> None:
+        """`dashes` are lengths in widths of the line."""
+        path = self.canvas.beginPath()
+        path.moveTo(points[0][0] * mm, A4[1] - points[0][1] * mm)
+        for x, y in points[1:]:
+            path.lineTo(x * mm, A4[1] - y * mm)
+        self.canvas.setStrokeColor(HexColor(colour))
+        self.canvas.setLineWidth(width * mm)
+        self.canvas.setLineJoin(1)
+        self.canvas.setDash([dash * width * mm for dash in dashes])
+        self.canvas.drawPath(path)
+
+    def turn(self) -> None:
+        self.canvas.showPage()
+
+    def finished(self) -> bytes:
+        self.canvas.save()
+        return self.file.getvalue()
