@@ -67,7 +67,9 @@ def list_players(lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = Fals
     elif members:
         keys = ("standings.player", "web.sheets", "roster.spellings", "word.status")
         retired = say("roster.retired", lang)
-        rows = ((each.name, each.sheets, ", ".join(each.spellings), None if each.expected else retired) for each in members)
+        rows = (
+            (each.name, each.sheets, ", ".join(each.spellings), None if each.expected else retired) for each in members
+        )
         print_table([say(key, lang) for key in keys], rows)
     else:
         c.tell(say("roster.empty", lang))

@@ -20,6 +20,7 @@ Face = Literal["regular", "bold", "suits"]
 Align = Literal["left", "centre", "right"]
 CAPITALS = 0.66  # their height, as a share of the type's size
 MOST_SHRINKING = 0.72  # of a text's size, before its middle is left out
+TWO_LINES = 0.62  # of a text's size
 
 
 @cache
@@ -53,6 +54,10 @@ class Type:
         return shown, smaller
 
 
+def _longer(lines: tuple[str, str]) -> int:
+    return max(map(len, lines))
+
+
 class Paper:
     def __init__(self, title: str, lang: str) -> None:
         self.file = io.BytesIO()
@@ -68,6 +73,17 @@ class Paper:
         self.canvas.setFont(_font(type_.face).fontName, type_.size)
         self.canvas.setFillColor(HexColor(type_.colour))
         self.canvas.drawString(left * mm, A4[1] - y * mm - CAPITALS * type_.size / 2, text)
+
+    def title(self, x: float, y: float, text: str, type_: Type, room: float) -> None:
+        """Text that should be seen whole: where smaller type does not do, on two lines in the height of one."""
+        words = text.split()
+        if type_.width(text) * MOST_SHRINKING <= room or len(words) < 2:
+            self.text(x, y, text, type_, room=room)
+            return
+        halves = min(((" ".join(words[:at]), " ".join(words[at:])) for at in range(1, len(words))), key=_longer)
+        small = replace(type_, size=type_.size * TWO_LINES)
+        for line, shift in zip(halves, (-0.55, 0.55), strict=True):
+            self.text(x, y + shift * small.size / mm, line, small, room=room)
 
     def box(self, x: float, y: float, width: float, height: float, colour: str, radius: float = 0) -> None:
         self.canvas.setFillColor(HexColor(colour))

@@ -23,10 +23,11 @@ COLUMN_HEADS, NOTE_LINE, CLOSER_LINE, CHART_FOOT, CHART_LABEL = 8.0, 3.9, 6.0, 6
 LOWEST_CHART, HIGHEST_CHART = 38.0, 150.0
 ROWS_A_PAGE, MOST_CLOSERS, CLOSERS_A_LINE = 32, 6, 3
 MOST_NAMED_COLUMNS, MOST_WITH_SCORES = 8, 14  # players in the cross table
-MOST_ON_ONE_PAGE = 9  # players
+MOST_ON_ONE_PAGE = 8  # players
 
 GREEN, PALE_GREEN, MID_GREEN, STRIPE = "#17553b", "#e2f0e7", "#6fae8c", "#f6f4ec"
 INK, QUIET, LINE, RED, WHITE = "#1e2420", "#505a54", "#cfd3cb", "#a8170f", "#ffffff"
+PALE_RED, PALE_GREY = "#fdeae7", "#e3e5df"
 MEDALS = {1: "#f3cf6b", 2: "#d5d9db", 3: "#e5b98f"}
 NOTE = Type(8.5, QUIET)
 
@@ -47,9 +48,9 @@ class _Poster:
         self.paper = Paper(f"{league.title}: {league.kind}", league.lang)
         count = len(self.table.players)
         self.one_page = count <= MOST_ON_ONE_PAGE
-        self.row = min(max((60 if self.one_page else 170) / max(count, 1), 5.9), 14 if self.one_page else 11)
+        self.row = min(max((56 if self.one_page else 170) / max(count, 1), 5.9), 14 if self.one_page else 11)
         self.crossed = self.table.players[:MOST_CURVES]
-        self.cross_row = min(max((42 if self.one_page else 112) / max(count, 1), 3.9), 8)
+        self.cross_row = min(max((40 if self.one_page else 112) / max(count, 1), 3.9), 8)
 
     def say(self, key: str, **values: object) -> str:
         return say(key, self.lang, **values)
@@ -58,7 +59,7 @@ class _Poster:
         paper, league = self.paper, self.league
         paper.box(LEFT, TOP, WIDTH, 29, GREEN, radius=3)
         paper.text(LEFT + 7, TOP + 6, f"{self.say('league.game')} · {league.kind}".upper(), Type(9, MEDALS[1], "bold"))
-        paper.text(LEFT + 7, TOP + 14.5, league.title, Type(26, WHITE, "bold"), room=WIDTH - 54)
+        paper.title(LEFT + 7, TOP + 14.5, league.title, Type(26, WHITE, "bold"), room=WIDTH - 54)
         paper.text(LEFT + 7, TOP + 23.3, "  ·  ".join(league.facts), Type(10.5, PALE_GREEN), room=WIDTH - 54)
         for index, suit in enumerate(("hearts", "spades", "diamonds", "clubs")):
             x = RIGHT - 43 + 9.4 * index
@@ -100,12 +101,12 @@ class _Poster:
         if each.won and each.place in MEDALS:
             paper.disc(COLUMNS["place"], y, min(0.42 * self.row, 4.8), MEDALS[each.place])
         paper.text(COLUMNS["place"], y, str(each.place), bold, "centre")
-        paper.text(NAMES, y, each.player, bold, room=NAMES_ROOM)
+        paper.title(NAMES, y, each.player, bold, room=NAMES_ROOM)
         for key, value in (("games", each.games), ("won", each.won), ("lost", each.lost), ("pkt", each.pkt)):
             type_ = Type(size, GREEN, "bold") if key == "won" else plain
             paper.text(COLUMNS[key], y, str(value), type_, "centre", room=16)
         paper.text(PERCENT, y, each.percent, plain, "right")
-        paper.box(BAR, y - 1, BAR_LENGTH, 2, "#dfe3dc")
+        paper.box(BAR, y - 1, BAR_LENGTH, 2, PALE_GREY)
         paper.box(BAR, y - 1, BAR_LENGTH * (each.share or 0), 2, MID_GREEN)
 
     def notes(self, lines: Sequence[str], top: float, _room: float) -> None:
@@ -123,7 +124,7 @@ class _Poster:
             x, y = LEFT + column * width, top + HEADING - 1 + line * (CLOSER_LINE + 1)
             failed = self.say("league.failed_of", failed=each.figures["closed_failed"], closed=each.figures["closed"])
             figures = Type(9, RED)
-            self.paper.box(x, y, width - 2, CLOSER_LINE, "#fdeae7", radius=1.5)
+            self.paper.box(x, y, width - 2, CLOSER_LINE, PALE_RED, radius=1.5)
             room = width - 9 - figures.width(failed)
             self.paper.text(x + 2.5, y + CLOSER_LINE / 2, each.player, Type(10, INK, "bold"), room=room)
             self.paper.text(x + width - 4.5, y + CLOSER_LINE / 2, failed, figures, "right")
@@ -147,7 +148,7 @@ class _Poster:
                 paper.text(LEFT + 4.5, y, str(index + 1), Type(size, QUIET), "right")
             name_at = LEFT + (1.5 if named else 6)
             paper.text(name_at, y, each.player, Type(size, INK, "bold"), room=left - name_at - 1)
-            paper.box(x - column / 2, y - row / 2, column, row, LINE)
+            paper.box(x - column / 2, y - row / 2, column, row, PALE_GREY)
             for at, other in enumerate(players):
                 if duel := each.against.get(other.player):
                     ahead = duel.won > duel.lost
@@ -165,7 +166,7 @@ class _Poster:
         paper, count = self.paper, len(self.crossed)
         self.heading(top, "standings.chart", f"{self.say('league.chart_explained')} {self.best_only()}")
         height = min(room - HEADING - CHART_FOOT - 1, HIGHEST_CHART)
-        left, right, bottom = LEFT + 8, RIGHT - 48, top + HEADING + 1 + height
+        left, right, bottom = LEFT + 8, RIGHT - 45, top + HEADING + 1 + height
         gap = min(height / count, 5.0)
         plot, size = chart(self.table, gap / height), min(2.3 * gap, 10.5)
         for won, level in plot.levels:
@@ -181,8 +182,9 @@ class _Poster:
             paper.line(points, curve.colour, width, curve.dashes)
             paper.line([points[-1], (right + 5, label), (right + 6, label)], curve.colour)
             paper.disc(*points[-1], width * 1.4, curve.colour)
-            paper.text(right + 7, label, curve.player, Type(size, curve.colour, "bold"), room=32)
-            paper.text(RIGHT, label, str(curve.won), Type(size, curve.colour), "right")
+            paper.text(right + 7, label, str(curve.won), Type(size, curve.colour))
+            name_at = right + 8.5 + Type(size, INK).width(str(plot.curves[0].won))
+            paper.text(name_at, label, curve.player, Type(size, curve.colour, "bold"), room=RIGHT - name_at)
 
     def blocks(self) -> Iterator[Block]:
         table, count = self.table, len(self.crossed)

@@ -9,8 +9,8 @@ from statistics import fmean
 from sheetreader.season.standings import Standings
 
 MOST_CURVES = 30
-MOST_STEPS = 60  # of a curve
-MOST_LEVELS = 6
+MOST_STEPS = 24  # of a curve
+MOST_LEVELS = 7
 DAYS_APART = 0.3  # of the frame's width, at least
 COLOURS = (
     *("#17553b", "#b4500a", "#0b4f9e", "#8a2a86", "#a8170f"),
