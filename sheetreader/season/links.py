@@ -91,6 +91,7 @@ def carried(store: Store, settings: Settings, players: Players, earlier: int) ->
     return replace(
         settings,
         start=_brought(people, before, "written"),
+        start_by_rules=_brought(people, before, "rules"),
         start_given=True,
     )
 
