@@ -11,7 +11,7 @@ from sheetreader.season.standings import Standings
 MOST_CURVES = 30
 MOST_STEPS = 24  # of a curve
 MOST_LEVELS = 7
-DAYS_APART = 0.3  # of the frame's width, at least
+DAYS_APART = 0.38  # of the frame's width, at least
 COLOURS = (
     *("#17553b", "#b4500a", "#0b4f9e", "#8a2a86", "#a8170f"),
     *("#0a7c86", "#6f6a00", "#4b3fb5", "#c2386f", "#444b47"),
