@@ -33,6 +33,7 @@ INEXACT = {"confidence": 0.02, "quad": 2.0}  # two builds of one library round d
 INHERITED = ("PYTHON", "SHEETREADER_", "OPENBLAS_", "OMP_", "BROWSER", "LANGUAGE")
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith(INHERITED)}
 ENVIRONMENT["SHEETREADER_TESSERACT"] = "none"  # the installer brings none
+ENVIRONMENT["PYTHONPATH"] = str(ROOT)  # for Linux; the installed program must take no notice
 
 Value = TypeVar("Value")
 
@@ -65,7 +66,7 @@ def awaited(look: Callable[[], Value | None]) -> Value:
 
 def assert_same(ours: Any, theirs: Any, field: str = "") -> None:
     if isinstance(ours, dict):
-        assert ours.keys() == theirs.keys(), field
+        assert ours.keys() == theirs.keys(), ours.keys() ^ theirs.keys()
         for key in ours:
             assert_same(ours[key], theirs[key], key)
     elif isinstance(ours, list):
