@@ -86,7 +86,7 @@ def test_many_sheets_move_at_once_and_the_filter_stays(client, archive):
     answer = client.post(action, data={"action": "move", "to": "Wiosna", "everything": "1"})
     assert "until=2026-12-31" in answer.location and "season=&" in answer.location
     assert [sheet.id for sheet in archive.sheets("Wiosna")] == [3, 1, 2]
-    client.post("/sheets/move?season=", data={"action": "photo_days", "everything": "1"})
+    client.post("/sheets/move?season=", data={"action": "photo_days"})
     client.post("/sheets/move?season=", data={"action": "date", "day": "2026-03-01", "sheet": ["2", "3"]})
     assert [sheet.date for sheet in archive.sheets()] == ["2026-01-10", "2026-03-01", "2026-03-01", "2026-05-01"]
 
@@ -99,6 +99,7 @@ def test_many_sheets_move_at_once_and_the_filter_stays(client, archive):
         ("/seasons/close", {"name": "Wiosna"}),
         ("/players", {"old": "Tata", "new": "Papa"}),
         ("/players", {"old": "Tata", "new": "Kuba", "merge": "yes"}),
+        ("/sheets/move?season=Wiosna", {"action": "move", "to": "2025/26", "everything": "1"}),
         ("/players/add", {"name": "Nowak"}),
     ],
 )
@@ -106,7 +107,7 @@ def test_a_double_tap_acts_once(client, archive, address, form):
     def post():
         assert client.post(address, data=form, follow_redirects=True).status_code == 200
         with archive.transaction() as store:
-            return store.statements()
+            return store.statements(), store.listed()
 
     assert post() == post()
 

@@ -13,7 +13,7 @@ from sheetreader.season.chart import chart
 from sheetreader.season.league import League, Selection
 from sheetreader.texts import say
 from sheetreader.web import roster_routes
-from sheetreader.web.filters import NO_SEASON, Filters, selection
+from sheetreader.web.filters import NO_SEASON, Filters, kept_link, selection
 from sheetreader.web.site import language, page, site
 
 routes = Blueprint("season", __name__)
@@ -25,8 +25,9 @@ PAGE_SIZE, TICKING_PAGE_SIZE = 24, 200  # sheets
 def _sheets_page(filters: Filters, moving: bool, problem: str | None = None) -> str:
     found, lang = days.latest_first(filters.sheets), language()
     start, size = max(request.args.get("start", 0, int), 0), TICKING_PAGE_SIZE if moving else PAGE_SIZE
-    targets = [(season.name, season.name) for season in filters.league.seasons if not season.closed]
-    targets.append((NO_SEASON, say("filter.no_season", lang)))
+    targets = [("", say("moving.choose", lang))]
+    targets += [(season.name, season.name) for season in filters.league.seasons if not season.closed]
+    targets += [(NO_SEASON, say("filter.no_season", lang))]
     counts = {key: request.args.get(key, type=int) for key in ("moved", "dated")}
     return page(
         "sheets.html",
@@ -37,7 +38,7 @@ def _sheets_page(filters: Filters, moving: bool, problem: str | None = None) -> 
         newer=max(start - size, 0) if start else None,
         older=start + size if found[start + size :] else None,
         moving=int(moving),
-        targets=sorted(targets, key=lambda target: target[0] == filters.query["season"]),
+        targets=targets,
         done=next((say(f"moving.{key}", lang, count=count) for key, count in counts.items() if count), None),
         problem=problem,
     )
@@ -48,29 +49,36 @@ def sheets() -> Answer:
     return _sheets_page(Filters(), moving="move" in request.args)
 
 
+def _change_ticked(filters: Filters) -> dict[str, int]:
+    """Returns what was done, and to how many sheets."""
+    archive, form = site().archive, request.form
+    if form["action"] == "photo_days":
+        return {"dated": days.take_photo_days(archive, filters.sheets)}
+    ticked = [sheet.id for sheet in filters.sheets] if "everything" in form else form.getlist("sheet", int)
+    if not ticked and "everything" not in form:
+        raise InputError("nothing_ticked")
+    if form["action"] == "move" and form.get("to"):
+        season_list.move(archive, ticked, form["to"])
+        return {"moved": len(ticked)}
+    if form.get("day"):  # Enter in this field presses the first button
+        archive.correct(ticked, {"date": form["day"]})
+        return {"dated": len(ticked)}
+    raise InputError("no_target" if form["action"] == "move" else "no_day")
+
+
 @routes.post("/sheets/move")
 def move() -> Answer:
-    filters, archive, form = Filters(), site().archive, request.form
-    ticked = [sheet.id for sheet in filters.sheets] if "everything" in form else form.getlist("sheet", int)
-    try:
-        if not ticked and "everything" not in form:
-            raise InputError("nothing_ticked")
-        if form["action"] == "photo_days":
-            done = {"dated": days.take_photo_days(archive, filters.sheets)}
-        elif form["action"] == "date":
-            if not form["day"]:
-                raise InputError("no_day")
-            archive.correct(ticked, {"date": form["day"]})
-            done = {"dated": len(ticked)}
-        else:
-            season_list.move(archive, ticked, form["to"])
-            done = {"moved": len(ticked)}
-    except InputError as error:
-        return _sheets_page(filters, moving=True, problem=error.message(language())), 400
-    shown = filters.query["season"]
-    if "moved" in done and shown and not archive.sheets(shown):  # the list would be empty: follow the sheets
-        return redirect(filters.link(".sheets", season=form["to"], **done), 303)
-    return redirect(filters.link(".sheets", **done), 303)
+    archive, shown, target = site().archive, request.args.get("season"), request.form.get("to")
+    done: dict[str, int] = {}
+    if not shown or archive.sheets(shown):  # else a first tap has moved them all
+        filters = Filters()
+        try:
+            done = _change_ticked(filters)
+        except InputError as error:
+            return _sheets_page(filters, moving=True, problem=error.message(language())), 400
+    if shown and not archive.sheets(shown):
+        shown = target  # the list would be empty: follow the sheets
+    return redirect(kept_link(".sheets", season=shown, **done), 303)
 
 
 @routes.get("/standings")
