@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from sheetreader.form.margins import read_margins
+from sheetreader.form.refusal import blur_troubles
 from sheetreader.form.rows import read_rows
 from sheetreader.form.search import find_deal_table
 from sheetreader.form.visibility import Visibility
@@ -16,6 +17,7 @@ def read(view: View, recognisers: Recognisers, known: Sequence[str] = (), corner
     view, table = find_deal_table(recognisers, view, corners)
     seen = Visibility(view.gray, table)
     rows, razem = read_rows(recognisers, view, table, seen, known)
+    troubles = (*seen.troubles(), *blur_troubles(rows, seen.blur(), insisted=corners is not None))
     margins = read_margins(recognisers, view, table, known)
     return Reading(
         rows=rows,
@@ -25,7 +27,7 @@ def read(view: View, recognisers: Recognisers, known: Sequence[str] = (), corner
         box_unread=margins.unread_rules,
         box_quad=margins.box_quad,
         day=margins.day,
-        troubles=tuple(seen.troubles()),
+        troubles=troubles,
         size=view.size,
         model=recognisers.version,
     )

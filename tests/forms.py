@@ -74,4 +74,5 @@ def form(
             line(x, y + 0.7, x + 22, y + 0.7)
             places[rule] = x + 2, y
     canvas.save()
-    return Form(buffer.getvalue(), xs, ys, (top - 9, top), places)
+    bands = list(itertools.pairwise(ys))
+    return Form(buffer.getvalue(), list(itertools.pairwise(xs)), bands[:-1], bands[-1:], (top - 9, top), places)

@@ -1,5 +1,6 @@
 """Generated photos of whole sheets, written in the project's own stroke shapes: for samples, tests and benchmarks."""
 
+import itertools
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,12 +9,13 @@ import cv2
 import numpy as np
 import pypdfium2
 
-from sheetreader.model.reading import SUITS
+from sheetreader.form.table import box as box_of
+from sheetreader.model.reading import COLUMNS, SUITS, Column
 from sheetreader.model.sheet import HouseRules, Settings
 from sheetreader.output import blank
 from sheetreader.rules.games import split
 from sheetreader.texts import Language
-from sheetreader.vision.warp import Box, Floats, Image, corners
+from sheetreader.vision.warp import Box, Floats, Image, Span, corners, project
 from training import camera, simulator
 from training.glyphs import Bank
 from training.hand import Hand, stroke
@@ -27,9 +29,10 @@ class Form:
     """A printed sheet. Lengths are millimetres."""
 
     pdf: bytes
-    columns: Sequence[float]  # the edges of the six number columns and the notes
-    rows: Sequence[float]  # the edges of the deal rows, then the bottom of Razem
-    names: tuple[float, float]  # top and bottom
+    columns: Sequence[Span]  # in the order of COLUMNS, then the notes
+    rows: Sequence[Span]
+    razem: Sequence[Span]
+    names: Span
     places: blank.Places = field(default_factory=dict)
 
 
@@ -47,9 +50,9 @@ class Script:
 def own_form(lang: Language = "pl", colour: bool = True) -> Form:
     pdf, places = blank.draw_blank(lang, colour)
     rows = [blank.ROWS_TOP + blank.ROW_HEIGHT * row for row in range(blank.ROWS + 1)]
-    return Form(
-        pdf, blank.COLUMN_EDGES[1:], [*rows, rows[-1] + blank.RAZEM_HEIGHT], (blank.NAMES_TOP, blank.HEADER_TOP), places
-    )
+    razem = [(rows[-1], rows[-1] + blank.RAZEM_HEIGHT)]
+    columns = list(itertools.pairwise(blank.COLUMN_EDGES[1:]))
+    return Form(pdf, columns, list(itertools.pairwise(rows)), razem, (blank.NAMES_TOP, blank.HEADER_TOP), places)
 
 
 def evening(seed: int, deals: int = 12, lists: bool = False, names: tuple[str, str] = ("DZIADEK", "ZOSIA")) -> Script:
@@ -82,18 +85,27 @@ def _placed(hand: Hand, text: str, box: Box, rng: np.random.Generator, tall: flo
     ]
 
 
+def _texts(form: Form, script: Script) -> list[tuple[str, Box]]:
+    """What is written in the table, and where. With several rows for Razem, each game's total takes one."""
+    columns, notes = dict(zip(COLUMNS, form.columns, strict=False)), form.columns[len(COLUMNS) :]
+    texts = []
+    for player, name in enumerate(script.names):
+        edges = [x for column, span in columns.items() if column.player == player for x in span]
+        texts.append((name, box_of((min(edges) + 16, max(edges)), form.names)))
+    for row, cells in zip(form.rows, script.rows, strict=False):
+        parts = [*cells[: len(COLUMNS)], *cells[len(COLUMNS)].split(" ", len(notes) - 1)]
+        texts += [(text, box_of(span, row)) for text, span in zip(parts, form.columns, strict=False)]
+    for player, totals in enumerate(script.razem):
+        for text, row in zip(totals.split("/", len(form.razem) - 1), form.razem, strict=False):
+            texts.append((text, box_of(columns[Column(player, "pkt")], row)))
+    return texts
+
+
 def filled(form: Form, script: Script, seed: int = 0) -> Image:
     """The flat page in RGB. One seed gives the same strokes, so a later photo of a sheet can be made."""
     page = np.asarray(pypdfium2.PdfDocument(form.pdf)[0].render(PER_MM * 25.4 / 72).to_pil().convert("RGB"))
     rng = np.random.default_rng(seed)
-    hand, xs, ys = Hand(Bank([(1, [own_writer(rng, 0.18, tidy=True)])]), rng, neat=True), form.columns, form.rows
-    texts = [
-        (name, (xs[3 * i] + 16, form.names[0], xs[3 * i + 3], form.names[1])) for i, name in enumerate(script.names)
-    ]
-    texts += [
-        (text, (xs[c], ys[r], xs[c + 1], ys[r + 1])) for r, row in enumerate(script.rows) for c, text in enumerate(row)
-    ]
-    texts += [(text, (xs[3 * i + 2], ys[-2], xs[3 * i + 3], ys[-1])) for i, text in enumerate(script.razem)]
+    hand, texts = Hand(Bank([(1, [own_writer(rng, 0.18, tidy=True)])]), rng, neat=True), _texts(form, script)
     strokes = [np.zeros((0, 2)), *(points for text, box in texts if text for points in _placed(hand, text, box, rng))]
     for place, (x, y) in form.places.items():
         if text := script.written.get(place):
@@ -106,13 +118,22 @@ def filled(form: Form, script: Script, seed: int = 0) -> Image:
     return np.asarray(page * (1 - 0.66 * graphite[..., None]), np.uint8)
 
 
+def _pose(page: Image, rng: np.random.Generator, size: tuple[int, int], skew: float) -> Floats:
+    frame = corners((0.07, 0.05, 0.93, 0.95)) + rng.uniform(-skew, skew, (4, 2))
+    return cv2.getPerspectiveTransform(
+        corners((0, 0, page.shape[1], page.shape[0])).astype(np.float32), (frame * size).astype(np.float32)
+    )
+
+
+def in_photo(points: Floats, page: Image, seed: int, size: tuple[int, int], skew: float) -> Floats:
+    """Where points of the page, in millimetres, lie in its `photographed` picture."""
+    return project(_pose(page, np.random.default_rng(seed), size, skew), points * PER_MM)
+
+
 def photographed(page: Image, seed: int = 0, size: tuple[int, int] = (1500, 2000), skew: float = 0.03) -> Image:
     """The page on a wooden table, in uneven light; `skew` is how far its corners stray, as a share of the photo."""
     rng, (width, height) = np.random.default_rng(seed), size
-    frame = corners((0.07, 0.05, 0.93, 0.95)) + rng.uniform(-skew, skew, (4, 2))
-    matrix = cv2.getPerspectiveTransform(
-        corners((0, 0, page.shape[1], page.shape[0])).astype(np.float32), (frame * size).astype(np.float32)
-    )
+    matrix = _pose(page, rng, size, skew)
     grain = cv2.resize(rng.normal(1, 0.06, (6, 160)).astype(np.float32), size, interpolation=cv2.INTER_CUBIC)
     scene = (grain[..., None] * np.array([140, 98, 62], np.float32)).astype(np.uint8)
     cv2.warpPerspective(cv2.GaussianBlur(page, (0, 0), 0.7), matrix, size, scene, borderMode=cv2.BORDER_TRANSPARENT)

@@ -1,97 +1,120 @@
-"""Picks the deal table among the ruled ones, and settles which way it stands."""
+"""Tells whether even rows are a deal table, and which way up: by its headings, or failing them by its build."""
 
-import difflib
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from sheetreader.errors import UnreadableError
-from sheetreader.form.ends import with_ends
-from sheetreader.form.layout import Layout, layouts
+from sheetreader.form import ends
+from sheetreader.form.columns import Block, blocks_of, columns_by_width, columns_under
+from sheetreader.form.headings import HeaderLine, Heading, Word, header_lines, headings_among, line_picture, read_words
+from sheetreader.form.layout import deal_table, evidence_in
+from sheetreader.form.refusal import mirror_image
 from sheetreader.form.table import DealTable, box
-from sheetreader.recognition import tesseract
 from sheetreader.recognition.cutting import BLANK, Patch, cut, strength
+from sheetreader.recognition.networks import Output
 from sheetreader.recognition.recognisers import Recognisers
-from sheetreader.vision.grid import Table, side_cut_off
-from sheetreader.vision.warp import Image, corners
+from sheetreader.vision.ruling import Ruling
+from sheetreader.vision.spacing import FEWEST_ROWS
+from sheetreader.vision.warp import Image, Span
 
-_HEADINGS = (("oczka", "points", "tricks"), ("meld", "meldunki", "melds"), ("pkt", "punkty", "pts", "game"))
-UPRIGHT_SAMPLE = 14
-
-
-def _uprightness(recognisers: Recognisers, gray: Image, layout: Layout) -> float:
-    """The mean log-odds that the most inked pieces of the rows stand upright. The pieces are nearly square, so that
-    they look alike whichever way the columns are grouped."""
-    rows = [
-        *filter(None, [layout.above, layout.below]),
-        *layout.rows[:: max(len(layout.rows) // 5, 1)],
-        layout.rows[-1],
-    ]
-    columns = [(layout.left, layout.columns[0][0]), *layout.columns]
-    narrow = [
-        (left, min(right, left + 2.6 * layout.pitch)) for left, right in columns if right - left > layout.pitch / 2
-    ]
-    patches = Patch.all_of(layout.warp, [box(column, row) for column in narrow for row in rows])
-    strips = [cut(gray, patch) for patch in patches]
-    ranked = sorted(((strength(strip), index) for index, strip in enumerate(strips)), reverse=True)
-    inked = [strips[index] for ink, index in ranked[:UPRIGHT_SAMPLE] if ink > 2 * BLANK]
-    return float(np.mean([np.clip(output.upright, -6, 6) for output in recognisers.numbers[0].run(inked)] or [0]))
+MOST_LINES, MOST_MIRRORED = 5, 2  # that are read in search of the headings
+LEAST_PROMISE = 0.2
+LOOKS_LIKE_HEADINGS = 1.7  # words that come again for the other player
+CLEAR_WORD = 0.93  # the sureness of print that is read, not guessed
+UPRIGHT_SAMPLE = 14  # cells
+LEAST_UPRIGHT = 0.0  # log-odds
+MIRROR_GAIN = 0.12  # in legibility
 
 
-def _headings_agree(recognisers: Recognisers, gray: Image, table: DealTable) -> bool | None:
-    """Whether the printed headings name the columns as supposed; None without Tesseract."""
-    if table.header is None:
+@dataclass(frozen=True)
+class _Attempt:
+    line: HeaderLine
+    words: list[Word]
+    headings: list[Heading]
+
+
+def _by_headings(
+    recognisers: Recognisers, gray: Image, line: HeaderLine, pairs: list[tuple[Block, Block]]
+) -> Iterator[DealTable]:
+    header, rows = ends.header_and_rows(line.ruling, line.down)
+    if len(rows) < FEWEST_ROWS:
+        return
+    evidence = evidence_in(line.ruling, rows)
+    tables = [columns_under(blocks, evidence) for blocks in pairs]
+    limits = [min(left for left, _ in columns.values()) - evidence.pitch for columns in tables[1:]]
+    for columns, limit in zip(tables, [*limits, np.inf], strict=True):
+        if table := deal_table(recognisers, gray, line.ruling, evidence, columns, header, rows, line.words, limit):
+            yield table
+
+
+def _legibility(outputs: Sequence[Output]) -> float:
+    """The mean probability of the likeliest path through a strip's frames."""
+    return float(np.mean([output.frames.max(2).prod() for output in outputs] or [0]))
+
+
+def _stands_upright(recognisers: Recognisers, gray: Image, ruling: Ruling, columns: Sequence[Span]) -> bool:
+    """By the most inked pieces of the rows. Raises UnreadableError if they are far more legible in a mirror."""
+    narrow = [(left, min(right, left + 2.6 * ruling.run.pitch)) for left, right in columns]
+    rows = ends.rows_of(ruling)
+    places = [box(column, row) for column in narrow for row in rows[:: max(len(rows) // 6, 1)]]
+    strips = sorted((cut(gray, patch) for patch in Patch.all_of(ruling.flat.warp, places)), key=strength)
+    inked = [strip for strip in strips[-UPRIGHT_SAMPLE:] if strength(strip) > 2 * BLANK]
+    network = recognisers.numbers[0]
+    outputs = network.run(inked)
+    if np.mean([np.clip(output.upright, -6, 6) for output in outputs] or [0]) < LEAST_UPRIGHT:
         return False
-    scale = 80 / table.pitch
-    pictures = [
-        table.warp.flatten(gray, box((a + 4, b - 4), (table.header[0] + 3, table.header[1] - 3)), scale)
-        for a, b in table.columns.values()
-    ]
-    pictures = [cv2.normalize(picture, picture, 0, 255, cv2.NORM_MINMAX) for picture in pictures]
-    band = np.hstack([picture if np.median(picture) > 127 else 255 - picture for picture in pictures])
-    padded = np.pad(band, ((15, 15), (0, 0)), constant_values=255)
-    words = recognisers.second_reader(padded) if recognisers.second_reader else None
-    if words is None:
+    mirrored = network.run([cv2.flip(strip, 1) for strip in inked])
+    if _legibility(mirrored) > _legibility(outputs) + MIRROR_GAIN:
+        raise mirror_image(ruling)
+    return True
+
+
+def _by_build(recognisers: Recognisers, gray: Image, ruling: Ruling, attempts: list[_Attempt]) -> DealTable | None:
+    """For headings that are cut off, covered or blurred."""
+    likely = [each for each in attempts if each.line.repeats > LOOKS_LIKE_HEADINGS or len(each.headings) >= 2]
+    best = max(likely, key=lambda each: (len(each.headings), each.line.promise), default=None)
+    header, rows = ends.header_and_rows(ruling, best.line.down) if best else (None, ends.rows_of(ruling))
+    if len(rows) < FEWEST_ROWS:
         return None
-    ends = np.cumsum([picture.shape[1] for picture in pictures])
-    roles = [
-        (int(np.searchsorted(ends, (word.box[0] + word.box[2]) / 2)) % 3, tesseract.plain(word.text)) for word in words
-    ]
-    return len({role for role, text in roles if difflib.get_close_matches(text, _HEADINGS[role], 1, 0.75)}) >= 2
-
-
-def _apart(one: Layout, other: Layout) -> bool:
-    a, b = (
-        each.warp.to_photo(corners((each.left, each.rows[0][0], each.right, each.rows[-1][1]))).astype(np.float32)
-        for each in (one, other)
-    )
-    return bool(cv2.intersectConvexConvex(a, b)[0] < 0.3 * cv2.contourArea(b))
-
-
-def deal_table(recognisers: Recognisers, gray: Image, tables: Iterable[Table]) -> DealTable:
-    """The one deal table among `tables`."""
-    found: list[Layout] = []
-    unclear: list[Layout] = []
-    cut_side = None
-    for table in tables:
-        cut_side = cut_side or side_cut_off(table, gray.shape)
-        ranked = [
-            (_uprightness(recognisers, gray, layout) + layout.worth + layout.settled, i, layout)
-            for i, layout in enumerate(layouts(table))
+    evidence = evidence_in(ruling, rows)
+    columns = columns_by_width(evidence, best.headings if best else [])
+    if columns is None or not _stands_upright(recognisers, gray, ruling, list(columns.values())):
+        return None
+    if best and not best.headings:
+        clear = [
+            word for word in best.words if word.text.isalpha() and len(word.text) > 2 and word.sureness > CLEAR_WORD
         ]
-        if ranked and (best := max(ranked))[0] > -4:
-            (found if best[2].settled else unclear).append(best[2])
-    found.sort(key=lambda layout: -len(layout.rows))
-    if any(_apart(found[0], other) for other in found[1:]):
-        raise UnreadableError("two_sheets")
-    if found:
-        return with_ends(recognisers, gray, found[0])
-    if unclear:
-        candidate = with_ends(recognisers, gray, unclear[0])
-        agree = _headings_agree(recognisers, gray, candidate)
-        if agree:
-            return candidate
-        if not cut_side:
-            raise UnreadableError("roles_unclear" if agree is None else "other_table")
-    raise UnreadableError(f"cut_{cut_side}" if cut_side else "no_table")
+        if len(clear) >= len(columns):
+            raise UnreadableError("other_table")
+        if sum(word.text.isdigit() for word in best.words) > len(best.words) / 2:  # a row of a neat hand
+            header, rows = None, ends.rows_of(ruling)
+    return deal_table(recognisers, gray, ruling, evidence, columns, header, rows)
+
+
+def _refuse_mirror_image(recognisers: Recognisers, gray: Image, lines: list[HeaderLine]) -> None:
+    for line in lines[:MOST_MIRRORED]:
+        words = read_words(recognisers, line_picture(gray, line).mirrored())
+        if len(headings_among(words, line.ruling.run.pitch)) >= 3:
+            raise mirror_image(line.ruling)
+
+
+def tables_in(recognisers: Recognisers, gray: Image, ruling: Ruling) -> tuple[list[DealTable], bool]:
+    """The deal tables that these rows run through, and whether their headings were read."""
+    turns = ruling, ruling.upside_down()
+    lines = [line for turn in turns for line in header_lines(turn) if line.promise > LEAST_PROMISE]
+    lines.sort(key=lambda line: -line.promise)
+    attempts = []
+    for line in lines[:MOST_LINES]:
+        words = read_words(recognisers, line_picture(gray, line))
+        attempts.append(_Attempt(line, words, headings_among(words, ruling.run.pitch)))
+        pairs = blocks_of(attempts[-1].headings, line.words, ruling.run.pitch)
+        if pairs and (tables := list(_by_headings(recognisers, gray, line, pairs))):
+            return tables, True
+    _refuse_mirror_image(recognisers, gray, lines)
+    for turn in turns:
+        if table := _by_build(recognisers, gray, turn, [each for each in attempts if each.line.ruling is turn]):
+            return [table], False
+    return [], False

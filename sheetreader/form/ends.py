@@ -1,117 +1,174 @@
-"""Finds the header and the Razem row at the ends of a deal table."""
+"""Where the deal rows begin and end: below the headings, and above Razem."""
 
-import difflib
-from collections.abc import Iterable
-from string import digits
+import itertools
+import re
+from dataclasses import dataclass
+from typing import Literal
 
-import cv2
 import numpy as np
 
-from sheetreader.form.layout import Layout
-from sheetreader.form.table import DealTable, Span, box
-from sheetreader.model.reading import COLUMNS
-from sheetreader.recognition.cutting import BLANK, Patch, cut, strength
+from sheetreader.form.headings import likeness, read_words
 from sheetreader.recognition.recognisers import Recognisers
-from sheetreader.recognition.strip import NUMBER_ALPHABET
-from sheetreader.vision import lines
-from sheetreader.vision.warp import Image
+from sheetreader.vision import profiles
+from sheetreader.vision.profiles import Line
+from sheetreader.vision.ruling import Ruling
+from sheetreader.vision.text import cut_line, words_in
+from sheetreader.vision.warp import Box, Image, Span, bounds, corners
 
-MOST_ROWS_ABOVE = 8  # of a cheat sheet and the names, whose lines may pass for the table's
-WORD = 0.4  # letters in a cell
-_RAZEM = ("razem", "suma", "total")
+_TOTAL = ("razem", "suma", "total", "lacznie", "wynik")
+_GAME = re.compile(r"(partia|partii|gra|game) ?([1-5zl]|i{1,3}|iv)\b|\b([1-5zl]|i{1,3}) ?(partia|gra)")
+ALIKE = 0.7  # the least likeness of a reading to one of these words
+MOST_LABELS = 7  # lines that are read in search of Razem
+# Lengths are in pitches of the rows.
+LOWEST_ROW = 0.55
+HIGHEST_BAND = 1.3  # from the middle of a line of words to the rule above or below it
+LABELS_UP, LABELS_DOWN = 6.0, 3.2  # where Razem is sought, from the last of the even lines
+NEXT_LABEL = 2.2  # from one Razem to the next
+ALIGNED = 0.1  # of two printed labels, one under the other
 
 
-def _table(layout: Layout, header: Span | None, rows: tuple[Span, ...], razem: Span | None) -> DealTable:
-    columns = dict(zip(COLUMNS, layout.columns, strict=True))
-    notes = (layout.notes,) if layout.notes else ()
-    return DealTable(
-        layout.warp, columns, notes, layout.left, header, rows, (razem,) if razem else (), layout.closed_right
+def rows_of(ruling: Ruling) -> list[Span]:
+    pairs = itertools.pairwise(ruling.run.lines)
+    return [(top.at + top.gap / 2, bottom.at - bottom.gap / 2) for top, bottom in pairs]
+
+
+def header_and_rows(ruling: Ruling, words: Span) -> tuple[Span, list[Span]]:
+    """The band of the headings, whose words stand at the heights `words`, and the rows below it."""
+    pitch, middle = ruling.run.pitch, (words[0] + words[1]) / 2
+    rows = [row for row in rows_of(ruling) if row[0] > middle]
+    if rows and rows[0][1] - rows[0][0] < LOWEST_ROW * pitch:
+        del rows[0]
+    lines = [line.at for line in ruling.lines]
+    above = [at for at in lines if middle - HIGHEST_BAND * pitch < at < words[0] + 1]
+    while rows and (start := rows[0][0] - pitch) > words[1] - ALIGNED * pitch:
+        ruled = any(abs(at - start) < 0.25 * pitch for at in lines)
+        if above and not ruled and start < words[1] + 0.5 * pitch:  # a tall header, not a row with a faded rule
+            break
+        rows.insert(0, (start, rows[0][1] - pitch))
+    return (max(above, default=words[0] - 0.2 * pitch), rows[0][0] if rows else words[1]), rows
+
+
+@dataclass(frozen=True)
+class _Label:
+    """A line of words to the left of the first pkt column."""
+
+    words: list[Box]
+
+    @property
+    def box(self) -> Box:
+        return bounds(np.array([corners(word) for word in self.words]))
+
+    @property
+    def middle(self) -> float:
+        return (self.box[1] + self.box[3]) / 2
+
+
+def _labels(ruling: Ruling, across: Span) -> list[_Label]:
+    """From the top down."""
+    pitch, end = ruling.run.pitch, ruling.run.span[1]
+    words = words_in(ruling.flat, across, (end - LABELS_UP * pitch, end + LABELS_DOWN * pitch), pitch)
+    labels: list[_Label] = []
+    for left, top, right, bottom in sorted(words, key=lambda word: word[0] - word[2]):
+        long_word = right - left > max(0.45 * pitch, 1.6 * (bottom - top))
+        if long_word and not any(top < label.middle < bottom for label in labels):
+            level = [word for word in words if word[1] < (top + bottom) / 2 < word[3]]
+            labels.append(_Label([word for word in level if word[0] < right + pitch and word[2] > left - 0.5 * pitch]))
+    return sorted(labels, key=lambda label: label.middle)
+
+
+def _meaning(recognisers: Recognisers, gray: Image, ruling: Ruling, label: _Label) -> Literal["total", "game"] | None:
+    line = cut_line(gray, ruling.flat.warp, label.words, (label.box[1], label.box[3]))
+    words = [word.text for word in read_words(recognisers, line)]
+    if _GAME.search(" ".join(words)):
+        return "game"
+    is_total = any(likeness(word[:7], _TOTAL) >= ALIKE or "razem" in word for word in words)
+    return "total" if is_total and "120" not in "".join(words) else None  # a cheat sheet's "razem 120 oczek"
+
+
+def _printed_alike(one: Box, other: Box, pitch: float) -> bool:
+    """Players write "razem" into deal rows too, but not in line with the printed word."""
+    left, top, right, bottom = np.subtract(one, other)
+    return bool(
+        min(abs(left), abs(right), abs(left + right) / 2) < ALIGNED * pitch
+        and abs(top - bottom) < 1.5 * ALIGNED * pitch
     )
 
 
-def _is_dark(gray: Image, layout: Layout, row: Span) -> bool:
-    across = layout.columns[0][0], layout.columns[-1][1]
-    here, lower = (
-        np.median(layout.warp.flatten(gray, box(across, (row[0] + d, row[1] + d)), 0.5), 0)
-        for d in (0, 2 * layout.pitch)
-    )
-    return bool(np.median(here / (lower + 1)) < 0.6)
+def _razem_labels(
+    recognisers: Recognisers, gray: Image, ruling: Ruling, across: Span
+) -> list[tuple[_Label, str | None]]:
+    labels, pitch = _labels(ruling, across), ruling.run.pitch
+    meanings: dict[int, str | None] = {}
+
+    def is_razem(index: int) -> bool:
+        if index not in meanings:
+            meanings[index] = _meaning(recognisers, gray, ruling, labels[index])
+        return meanings[index] is not None
+
+    def follows(index: int) -> bool:
+        return 0 < index < len(labels) and labels[index].middle - labels[index - 1].middle < NEXT_LABEL * pitch
+
+    nearest = sorted(range(len(labels)), key=lambda index: abs(labels[index].middle - ruling.run.span[1] - 0.2 * pitch))
+    last = next(filter(is_razem, nearest[:MOST_LABELS]), None)
+    if last is None:
+        return []
+    while follows(last + 1) and is_razem(last + 1):
+        last += 1
+    first = last
+    while follows(first) and _printed_alike(labels[first - 1].box, labels[first].box, pitch) and is_razem(first - 1):
+        first -= 1
+    return [(labels[index], meanings[index]) for index in range(first, last + 1)]
 
 
-def _signs(
-    recognisers: Recognisers, gray: Image, layout: Layout, columns: Iterable[Span], row: Span
-) -> list[dict[str, float]]:
-    """For each inked one of these cells, about how many of each sign it holds; "?" is a letter."""
-    strips = [cut(gray, Patch.of(layout.warp, box(column, row))) for column in columns]
-    outputs = recognisers.numbers[0].run([strip for strip in strips if strength(strip) > BLANK])
-    return [dict(zip(NUMBER_ALPHABET, output.frames.sum((0, 1)).tolist(), strict=True)) for output in outputs]
+def _edge(lines: list[Line], start: float, end: float) -> float | None:
+    """The first line from `start` to `end` that is not much weaker than the others there, as a stroke of writing is."""
+    between = [line for line in lines if min(start, end) < line.at < max(start, end)]
+    strong = [line.at for line in between if line.strength > 0.4 * max(line.strength for line in between)]
+    return min(strong, key=lambda at: abs(at - start), default=None)
 
 
-def _printed(recognisers: Recognisers, gray: Image, layout: Layout, columns: Iterable[Span], row: Span) -> int:
-    """How many of these cells hold a word."""
-    return sum(cell["?"] > WORD for cell in _signs(recognisers, gray, layout, columns, row))
+def _band_of(label: _Label, lines: list[Line], pitch: float) -> Span:
+    clear = max(0.25 * pitch, (label.box[3] - label.box[1]) / 2 - 2)
+    top = _edge(lines, label.middle - clear, label.middle - HIGHEST_BAND * pitch)
+    top = label.middle - 0.55 * pitch if top is None else top
+    bottom = _edge(lines, label.middle + clear, 2 * label.middle - top + 0.45 * pitch)
+    return top, 2 * label.middle - top if bottom is None else bottom
 
 
-def _holds_headings(recognisers: Recognisers, gray: Image, layout: Layout, row: Span) -> bool:
-    """In a blurred photo only the longest of the six still look like words, but none looks like a number."""
-    cells = _signs(recognisers, gray, layout, layout.columns, row)
-    blots = len(cells) == 6 and sum(cell[digit] for cell in cells for digit in digits) < 1.5
-    return sum(cell["?"] > WORD for cell in cells) >= (2 if blots else 3)
+def _unread_razem(ruling: Ruling, across: Span, lines: list[Line]) -> list[Span]:
+    """In a blurred photo Razem is the ruled band with a word in it that ends the table."""
+    pitch, end = ruling.run.pitch, ruling.run.span[1]
+    for label in _labels(ruling, across):
+        top, bottom = _band_of(label, lines, pitch)
+        lone_word = label.box[2] - label.box[0] < 2.5 * pitch and len(label.words) <= 2
+        is_last = abs(top - end) < 0.2 * pitch or (abs(bottom - end) < 0.2 * pitch and bottom - top > 1.08 * pitch)
+        if lone_word and is_last and any(line.at == bottom for line in lines):
+            return [(top, bottom)]
+    return []
 
 
-def _without_walls(gray: Image, layout: Layout) -> list[int]:
-    """Those of the first rows that most of the inner column rules do not run through."""
-    rows, left = layout.rows[:MOST_ROWS_ABOVE], layout.columns[0][0]
-    view = layout.warp.flatten(gray, (left, rows[0][0], layout.columns[-1][1], rows[-1][1]))
-    response = cv2.dilate(lines.response(cv2.transpose(view)), np.ones((7, 1), np.uint8))
-    walls = response[[round(layout.columns[i][1] - left) for i in (0, 1, 3, 4)]]
-    seen = [np.quantile(walls[:, round(a - rows[0][0]) : round(b - rows[0][0])], 0.3, axis=1) for a, b in rows]
-    return np.flatnonzero((seen > 0.35 * np.median(seen[-3:], 0)).sum(1) < 3).tolist()
+def razem_rows(
+    recognisers: Recognisers, gray: Image, ruling: Ruling, left: float, pkt: list[Span]
+) -> tuple[list[Span], float | None]:
+    """The rows of Razem, and where the deal rows end. Of rows for each game with a grand total under them, Razem is the
+    total, or the games while that is empty."""
+    flat, pitch, across = ruling.flat, ruling.run.pitch, (left, pkt[0][0])
+    shown = [profiles.level_response(flat.picture[:, flat.columns((start + 3, end - 3))]) for start, end in pkt]
+    lines = profiles.lines_in(np.hstack(shown), flat.top, cover=1)
+    labels = _razem_labels(recognisers, gray, ruling, across)
+    bands = [_band_of(label, lines, pitch) for label, _ in labels] or _unread_razem(ruling, across, lines)
+    start = bands[0][0] if bands else None
+    games = [band for band, (_, meaning) in zip(bands, labels, strict=False) if meaning == "game"]
+    if games and games[-1] != bands[-1]:
+        inner = bands[-1][0] + 4, bands[-1][1] - 4
+        filled = any(words_in(flat, (a + 4, b - 4), inner, pitch) for a, b in pkt)
+        bands = bands[-1:] if filled else games
+    return bands, start
 
 
-def _header(recognisers: Recognisers, gray: Image, layout: Layout) -> tuple[Span | None, tuple[Span, ...]]:
-    """The header, and the rows below it."""
-
-    def is_header(row: Span) -> bool:
-        return _is_dark(gray, layout, row) or _holds_headings(recognisers, gray, layout, row)
-
-    rows, above = layout.rows, layout.above
-    usual = above is not None and above[1] - above[0] < 0.8 * layout.pitch and layout.is_ruled(above[0])
-    gaps = _without_walls(gray, layout)
-
-    def lies_in_the_table(index: int) -> bool:
-        """Whether this row leads up to another header: a pencil on a row, or a remark in it, may look like one."""
-        if index == 0:
-            return usual and above is not None and _printed(recognisers, gray, layout, layout.columns, above) > 4
-        gap = max((each for each in gaps if each < index), default=-1)
-        higher = [rows[gap] if gap >= 0 else above, *rows[gap + 1 : index][:1]]
-        return index - gap > 1 and any(row and is_header(row) for row in higher)
-
-    after_gaps = [index + step for index in gaps[::-1] for step in (1, 0)]
-    for index in dict.fromkeys([*after_gaps, *range(1 if usual else 5)]):
-        if index < len(rows) - 3 and is_header(rows[index]) and not lies_in_the_table(index):
-            return rows[index], rows[index + 1 :]
-    return above if above and (layout.is_ruled(above[0]) or is_header(above)) else None, rows
-
-
-def _spells_razem(recognisers: Recognisers, gray: Image, layout: Layout, row: Span) -> bool:
-    strip = cut(gray, Patch.of(layout.warp, box((layout.left, layout.columns[1][1]), row)))
-    return bool(difflib.get_close_matches(recognisers.printed.text(strip[6:-6])[:5], _RAZEM, 1, 0.6))
-
-
-def with_ends(recognisers: Recognisers, gray: Image, layout: Layout) -> DealTable:
-    def holds_a_word(row: Span) -> bool:
-        oczka, meld, _ = layout.columns[:3]
-        places = [(layout.left, layout.left + 3.5 * layout.pitch), oczka, meld, (meld[0] - 1.5 * layout.pitch, meld[1])]
-        return _printed(recognisers, gray, layout, places, row) > 0
-
-    (header, rows), below = _header(recognisers, gray, layout), layout.below
-    ends = [(rows, below)] if below else []
-    ends += [(rows[:index], rows[index]) for index in (-1, -2)]
-    tall = [(rows, below)] if below and layout.is_ruled(below[1]) and below[1] - below[0] > layout.pitch else []
-    if rows[-1][1] - rows[-1][0] > 1.08 * (rows[-2][1] - rows[-2][0]) and layout.is_ruled(rows[-1][1]):
-        tall.append((rows[:-1], rows[-1]))
-    for deals, last in ends:
-        if (holds_a_word(last) and (deals, last) in tall) or _spells_razem(recognisers, gray, layout, last):
-            return _table(layout, header, deals, last)
-    return _table(layout, header, *next((end for end in ends if end in tall or holds_a_word(end[1])), (rows, None)))
+def down_to(rows: list[Span], end: float, pitch: float) -> list[Span]:
+    """The rows above `end`, and those that fit between them and it, whose rules were not seen."""
+    rows = [row for row in rows if row[1] < end + 0.35 * pitch]
+    while rows and rows[-1][1] + pitch < end + 0.25 * pitch:
+        rows.append((rows[-1][0] + pitch, min(rows[-1][1] + pitch, end)))
+    return rows

@@ -3,6 +3,8 @@
 import difflib
 import re
 from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from sheetreader.form.table import DealTable, box
@@ -34,6 +36,8 @@ _PATTERNS = [
 REMARK = 0.01  # the weight of any other text
 SURE_TRUMP = 0.6
 LEAST_CLOSING = 0.001  # in a cell with writing, a Z is never quite ruled out, nor in
+MARKED_CLOSING = 0.95  # the probability that any mark in the column for "Z" means one
+CLOSING_COLUMN = 2.2  # the widest such column, in pitches of the rows
 
 Meaning = tuple[str | None, bool, str | None]  # trump, closed, initial
 
@@ -77,12 +81,34 @@ def note_of(texts: Texts, quad: Quad, hidden: bool) -> Note:
     return Note(trump if trumps[trump] > SURE_TRUMP else None, closed, dict(initials), quad, hidden)
 
 
+def _closing_mark(texts: Texts, note: Note) -> Note:
+    """In a narrow column of its own, a cross or an initial says what a "Z" says."""
+    written = 1 - texts.get("", 0)
+    if note.trump or note.hidden or written < 0.5:
+        return note
+    letters = {text: p for text, p in texts.items() if len(text) == 1 and text not in "zxv?"}
+    return replace(note, closed=max(note.closed, MARKED_CLOSING * written), initials=letters | note.initials)
+
+
+def _joined(notes: Sequence[Note]) -> Note:
+    """A row's notes, where they have several columns."""
+    first, last = notes[0].quad, notes[-1].quad
+    closing = max(notes, key=lambda note: note.closed)
+    trump = next((note.trump for note in notes if note.trump), None)
+    quad = first[0], last[1], last[2], first[3]
+    return Note(trump, closing.closed, closing.initials, quad, any(note.hidden for note in notes))
+
+
 def read_notes(recognisers: Recognisers, view: View, table: DealTable, seen: Visibility) -> list[Note]:
-    if not table.notes:
-        return [Note()] * len(table.rows)
-    column = table.notes[0]
-    patches = Patch.all_of(table.warp, [box(column, row) for row in table.rows])
-    return [
-        note_of(texts, view.quad(patch.quad), seen.hidden(box(column, row)))
-        for texts, patch, row in zip(read_words(recognisers, view.gray, patches), patches, table.rows, strict=True)
-    ]
+    columns = []
+    for index, column in enumerate(table.notes):
+        places = [box(column, row) for row in table.rows]
+        patches = Patch.all_of(table.warp, places)
+        spelt = read_words(recognisers, view.gray, patches)
+        notes = [
+            note_of(texts, view.quad(patch.quad), seen.hidden(place))
+            for texts, patch, place in zip(spelt, patches, places, strict=True)
+        ]
+        for_closing = index > 0 and column[1] - column[0] < CLOSING_COLUMN * table.pitch
+        columns.append(list(map(_closing_mark, spelt, notes)) if for_closing else notes)
+    return [_joined(notes) for notes in zip(*columns, strict=True)] or [Note()] * len(table.rows)

@@ -1,53 +1,133 @@
-"""Looks for the deal table in a photo."""
+"""Looks through a photo for its one deal table."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import filterfalse
 
+import cv2
 import numpy as np
 
 from sheetreader.errors import UnreadableError
-from sheetreader.form.choice import deal_table
-from sheetreader.form.table import DealTable
+from sheetreader.form.choice import tables_in
+from sheetreader.form.refusal import why_no_table
+from sheetreader.form.table import DealTable, box
 from sheetreader.model.reading import Column, Quad
+from sheetreader.recognition.cutting import BLANK, Patch, cut, strength
 from sheetreader.recognition.recognisers import Recognisers
-from sheetreader.vision.grid import SEARCH_SIDES, find_tables, tables_of, tables_within_seeds
-from sheetreader.vision.perspective import seed_from_corners
+from sheetreader.vision.perspective import Seed, crossing_seeds, seed_from_corners, stack_seeds
+from sheetreader.vision.ruling import Ruling, rulings_at
 from sheetreader.vision.view import View
+from sheetreader.vision.warp import Floats, Image, corners
 
-LEAST_CROSSINGS = 25
-AMPLE_ROW = 36  # pixels; with less, more of the photo's pixels are decoded
-LEAST_ROW = 14
-DARKEST_PHOTO = 35
+# How seeds are found, and in how many pixels along the photo's longer side: for an ordinary grid, for rows with no
+# upright rules, for a far or pale table, and for a blurred one.
+SEARCHES = ((crossing_seeds, 1100), (stack_seeds, 1000), (crossing_seeds, 1800), (crossing_seeds, 650))
+USUAL_SEARCHES = 2  # the others are made only if nothing was found
+SAME, APART = 0.8, 0.3  # shares of one outline in another
+LEAST_WEIGHT = 25
+MOST_SEEDS = 4  # of one search
+RIVAL = 0.3  # of the weight of a table's seed: a lighter one is no second sheet
+AMPLE_ROW, LEAST_ROW = 36, 14  # pixels; under the first, more of the photo's pixels are decoded
+USED_SAMPLE = 4  # rows
 
 
-def _row_pixels(table: DealTable) -> float:
+def _shared(outline: Floats, other: Floats) -> float:
+    """The share of one four-sided outline that lies in another."""
+    one, two = outline.astype(np.float32), other.astype(np.float32)
+    return float(cv2.intersectConvexConvex(one, two)[0] / (cv2.contourArea(one) + 1))
+
+
+@dataclass(frozen=True)
+class Found:
+    table: DealTable
+    view: View  # close enough to read it
+
+    @property
+    def outline(self) -> Floats:
+        """In the whole photo."""
+        table = self.table
+        return table.warp.to_photo(corners((table.left, table.rows[0][0], table.right, table.bottom))) / self.view.scale
+
+    @property
+    def used(self) -> bool:
+        table, gray = self.table, self.view.gray
+        places = [box(span, row) for row in table.rows[:USED_SAMPLE] for span in table.columns.values()]
+        return any(strength(cut(gray, patch)) > 2 * BLANK for patch in Patch.all_of(table.warp, places))
+
+    @property
+    def wholeness(self) -> tuple[bool, bool, int]:
+        return self.table.header is not None, bool(self.table.razem), len(self.table.rows)
+
+
+@dataclass
+class _Search:
+    recognisers: Recognisers
+    view: View
+    headed: list[Found] = field(default_factory=list)
+    unheaded: list[Found] = field(default_factory=list)  # told by their build alone
+    rulings: list[Ruling] = field(default_factory=list)  # in which no headings were read
+
+    @cached_property
+    def _closer(self) -> View:
+        return View(self.view.closer(), self.view.size) if self.view.closer else self.view
+
+    def _tried(self, ruling: Ruling) -> bool:
+        alike = [other for other in self.rulings if len(other.run.lines) == len(ruling.run.lines)]
+        return any(min(_shared(ruling.outline, o.outline), _shared(o.outline, ruling.outline)) > SAME for o in alike)
+
+    def _look_at(self, seed: Seed) -> bool:
+        """Whether a table with headings lies there."""
+        for ruling in filterfalse(self._tried, rulings_at(self.view.gray, seed)):
+            view = self._closer if ruling.row_pixels < AMPLE_ROW else self.view
+            close = ruling.in_enlarged_photo(view.scale / self.view.scale)
+            tables, headed = tables_in(self.recognisers, view.gray, close)
+            found = [Found(table, view) for table in tables]
+            if headed:
+                self.headed += [f for f in found if all(_shared(f.outline, o.outline) < APART for o in self.headed)]
+                return True
+            self.unheaded += found
+            self.rulings.append(ruling)
+        return False
+
+    def look_through(self, seeds: Sequence[Seed]) -> None:
+        least = float(LEAST_WEIGHT)
+        for seed in seeds[:MOST_SEEDS]:
+            outline = seed.warp.to_photo(corners(seed.box)) / self.view.scale
+            known = any(max(_shared(outline, f.outline), _shared(f.outline, outline)) > SAME for f in self.headed)
+            if seed.weight >= least and not known and self._look_at(seed):
+                least = max(least, RIVAL * seed.weight)
+
+
+def _seeds(gray: Image, pointed: Floats | None) -> Iterator[list[Seed]]:
+    if pointed is None:
+        yield from (find(gray, side) for find, side in SEARCHES)
+    elif seed := seed_from_corners(pointed, gray.shape):
+        yield [replace(seed, weight=LEAST_WEIGHT)]
+
+
+def _search(recognisers: Recognisers, view: View, pointed: Floats | None) -> Found:
+    """Of two copies on a page, the one that was written on."""
+    search = _Search(recognisers, view)
+    for done, seeds in enumerate(_seeds(view.gray, pointed), 1):
+        search.look_through(seeds)
+        used = [found for found in search.headed if found.used]
+        if len(used) > 1:
+            raise UnreadableError("two_sheets")
+        if used:
+            return used[0]
+        if (search.headed or search.unheaded) and done >= USUAL_SEARCHES:
+            break
+    if not (candidates := search.headed or search.unheaded):
+        raise why_no_table(view.gray, search.rulings)
+    return max(candidates, key=lambda found: found.wholeness)
+
+
+def find_deal_table(recognisers: Recognisers, view: View, pointed: Quad | None = None) -> tuple[View, DealTable]:
+    """The table, and a view that is close enough to read it. `pointed` are its corners, if someone gave them."""
+    found = _search(recognisers, view, np.array(pointed) * view.scale if pointed else None)
+    table = found.table
     quad = table.patch(table.columns[Column(0, "pkt")], table.rows[len(table.rows) // 2]).quad
-    return float(np.linalg.norm(quad[3] - quad[0]))
-
-
-def _search(recognisers: Recognisers, view: View, corners: Quad | None) -> DealTable:
-    gray, errors = view.gray, []
-    if corners:
-        return deal_table(recognisers, gray, tables_of(gray, seed_from_corners(np.array(corners) * view.scale)))
-    searches = [find_tables(gray, LEAST_CROSSINGS, side) for side in SEARCH_SIDES]
-    for tables in (*searches, tables_within_seeds(gray, LEAST_CROSSINGS)):
-        try:
-            return deal_table(recognisers, gray, tables)
-        except UnreadableError as error:
-            if error.code == "two_sheets":
-                raise
-            errors.append(error.code)
-    dark = np.quantile(gray[::8, ::8], 0.95) < DARKEST_PHOTO
-    raise UnreadableError("too_dark" if dark else min(errors, key=lambda code: code == "no_table"))
-
-
-def find_deal_table(recognisers: Recognisers, view: View, corners: Quad | None) -> tuple[View, DealTable]:
-    """The table, and a view that is close enough to read it."""
-    table = _search(recognisers, view, corners)
-    if _row_pixels(table) < AMPLE_ROW and view.closer:
-        larger = View(view.closer(), view.size)
-        zoom, warp = larger.scale / view.scale, table.warp
-        enlarge = np.array([[zoom, 0, (zoom - 1) / 2], [0, zoom, (zoom - 1) / 2], [0, 0, 1]])
-        view, table = larger, replace(table, warp=replace(warp, perspective=enlarge @ warp.perspective))
-    if _row_pixels(table) < LEAST_ROW:
+    if np.linalg.norm(quad[3] - quad[0]) < LEAST_ROW:
         raise UnreadableError("too_small")
-    return view, table
+    return found.view, table

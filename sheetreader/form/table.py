@@ -6,9 +6,7 @@ import numpy as np
 
 from sheetreader.model.reading import Column
 from sheetreader.recognition.cutting import Patch
-from sheetreader.vision.warp import Box, Warp
-
-Span = tuple[float, float]
+from sheetreader.vision.warp import Box, Span, Warp
 
 
 def box(column: Span, row: Span) -> Box:
@@ -25,6 +23,7 @@ class DealTable:
     rows: tuple[Span, ...]
     razem: tuple[Span, ...]  # none, one, or a row for each game
     closed_right: bool = True  # whether the table is seen to end on the right
+    numbered: bool = False  # whether printed deal numbers vouch that no row is missing
     skipped: tuple[int, ...] = ()  # deal numbers that the printed ones jump over; `rows` has no span for them
 
     @property

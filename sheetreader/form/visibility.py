@@ -1,16 +1,19 @@
 """What keeps a part of the deal table from being seen."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 
 from sheetreader.form.table import DealTable, box
+from sheetreader.vision.profiles import line_response
+from sheetreader.vision.quality import softness
 from sheetreader.vision.warp import Box, Floats, Image, corners, grown
 
 PITCH = 32  # pixels a row in the pictures made here
 OBJECT = 0.6  # of the brightness around it; a shaded column or the core of a shadow is lighter
-WIDEST_RULE = 0.2  # of a row; a thin rule smeared wider than this means that digits are lost too
+CLEAR_RULE = 0.03  # darker than the paper by this share; where rules are paler, their absence tells nothing
+FADED = 0.25  # of the usual strength of the rules at that place
+WIDEST_GAP = 0.2  # of a row, in both rules of a cell
+LARGEST_OBJECT = 0.15  # of a square as high as a row
 
 
 def print_picture(gray: Image, table: DealTable, box: Box, pitch: float) -> Image:
@@ -24,14 +27,12 @@ class Visibility:
     def __init__(self, gray: Image, table: DealTable) -> None:
         self.table, self.shape, self.scale = table, gray.shape, PITCH / table.pitch
         self.box = grown((table.left, table.rows[0][0], table.right, table.bottom), table.pitch)
-        flat = table.warp.flatten(gray, self.box, self.scale)
-        self.along = cv2.blur(flat.astype(np.float32), (PITCH * 3 // 4, 1))
-        paper = cv2.morphologyEx(self.along, cv2.MORPH_CLOSE, np.ones((11, 1), np.uint8))
-        self.rules = cv2.dilate((paper - self.along) / (paper + 15), np.ones((5, 1), np.uint8))
-        self.columns = np.s_[self._x(table.numbers[0]) : self._x(table.numbers[1])]
-        ys = [self._y(top) for top, _ in table.rows[1:]]
-        self.faint = 0.3 * float(np.median(self.rules[ys, self.columns]))
-        near = cv2.morphologyEx(flat, cv2.MORPH_CLOSE, np.ones((PITCH * 2 // 5,) * 2, np.uint8))
+        self.flat = table.warp.flatten(gray, self.box, self.scale)
+        along = cv2.blur(self.flat.astype(np.float32), (PITCH * 3 // 4, 1))
+        self.rules = cv2.dilate(line_response(along), np.ones((5, 1), np.uint8))
+        usual = np.quantile(self.rules[[self._y(top) for top, _ in table.rows]], 0.6, axis=0)
+        self.faint = np.where(usual > CLEAR_RULE, FADED * usual, 0)  # for each x
+        near = cv2.morphologyEx(self.flat, cv2.MORPH_CLOSE, np.ones((PITCH * 2 // 5,) * 2, np.uint8))
         around = cv2.morphologyEx(near, cv2.MORPH_CLOSE, np.ones((PITCH * 3 // 2 + 1,) * 2, np.uint8))
         self.objects = near < np.float32(OBJECT) * around
         border = np.linspace(corners(self.box), np.roll(corners(self.box), 1, 0), 20)
@@ -53,18 +54,14 @@ class Visibility:
     def hidden(self, box: Box) -> bool:
         """Whether a cell is off the photo, has something lying on it, or lacks a stretch of both its rules."""
         xs, top, bottom = np.s_[self._x(box[0]) + 3 : self._x(box[2]) - 3], self._y(box[1]), self._y(box[3])
-        gone = np.maximum(self.rules[top, xs], self.rules[bottom, xs]) < self.faint
+        gone = np.maximum(self.rules[top, xs], self.rules[bottom, xs]) < self.faint[xs]
         return (not self.whole and self.outside(box)) or bool(
-            gone.sum() > 0.2 * PITCH or self.objects[top + 3 : bottom - 3, xs].sum() > 0.15 * PITCH**2
+            gone.sum() > WIDEST_GAP * PITCH or self.objects[top + 3 : bottom - 3, xs].sum() > LARGEST_OBJECT * PITCH**2
         )
 
-    def rule_width(self, rows: Sequence[tuple[float, float]]) -> float:
-        """The width of the level rules at half their depth, in rows."""
-        reach = PITCH // 3
-        bands = [self.along[self._y(top) - reach : self._y(top) + reach + 1, self.columns] for top, _ in rows[1:]]
-        profile = np.median(np.concatenate([band / (band.max(0) + 1) for band in bands], 1), 1)
-        depth = profile.max() - profile
-        return float(depth.sum() / (depth.max() + 1e-6) / PITCH)
+    def blur(self) -> float:
+        left, right = self.table.numbers
+        return softness(self.flat[PITCH:-PITCH, self._x(left) : self._x(right)])
 
     def troubles(self) -> list[str]:
         table = self.table
@@ -73,6 +70,5 @@ class Visibility:
             "top_unseen": table.header is None,
             "bottom_unseen": not table.razem,
             "notes_unseen": self.outside(beside) and not table.closed_right,
-            "blurred": self.rule_width(table.rows) > WIDEST_RULE,
         }
         return [trouble for trouble, holds in found.items() if holds]

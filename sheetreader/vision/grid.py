@@ -7,9 +7,11 @@ import cv2
 import numpy as np
 
 from sheetreader.vision import lines
+from sheetreader.vision.flat import in_photo, straightened
 from sheetreader.vision.lines import Rule
-from sheetreader.vision.perspective import FLAT_SIDE, Seed, connected, find_seeds
-from sheetreader.vision.warp import Box, Floats, Image, Warp, bounds, grown
+from sheetreader.vision.perspective import FLAT_SIDE, Seed, crossing_seeds
+from sheetreader.vision.segments import connected
+from sheetreader.vision.warp import Box, Floats, Image, Warp, bounds
 
 REACH = 7  # flat pixels by which a rule may stop short of one that it meets
 VIEW_MARGIN = 110
@@ -106,17 +108,9 @@ def _with_open_sides(rules: list[Rule], others: list[Rule]) -> list[Rule]:
     return before + rules + after
 
 
-def _inside(warp: Warp, box: Box, shape: tuple[int, ...]) -> Image:
-    return warp.flatten(np.pad(np.ones((shape[0] - 4, shape[1] - 4), np.uint8), 2), box)
-
-
-def _tables_at(gray: Image, warp: Warp, box: Box, margin: int = VIEW_MARGIN) -> list[Table]:
-    box = grown(box, 12)
-    view = warp.flatten(gray, box)
-    level_bend = lines.fit_bend(lines.response(view), box)
-    upright_bend = lines.fit_bend(lines.response(cv2.transpose(view)), (box[1], box[0], box[3], box[2]))
-    warp, box = replace(warp, bends=(level_bend, upright_bend)), grown(box, margin)
-    view, inside = warp.flatten(gray, box), _inside(warp, box, gray.shape)
+def _tables_at(gray: Image, warp: Warp, box: Box) -> list[Table]:
+    flat = straightened(gray, warp, box, VIEW_MARGIN)
+    warp, box, view, inside = flat.warp, flat.box, flat.picture, in_photo(flat, gray.shape)
     strengths = lines.response(view) * inside, lines.response(cv2.transpose(view)) * cv2.transpose(inside)
     leasts = [lines.threshold(strength) for strength in strengths]
     found = [lines.find_rules(s, lines.crests(s, least)) for s, least in zip(strengths, leasts, strict=True)]
@@ -187,25 +181,9 @@ def tables_of(gray: Image, seed: Seed) -> list[Table]:
 def find_tables(gray: Image, least_crossings: int = 9, side: int = SEARCH_SIDES[0]) -> Iterator[Table]:
     """Every ruled table, the larger first."""
     found: list[Table] = []
-    for seed in find_seeds(gray, side)[:MOST_SEEDS]:
-        if seed.crossings >= least_crossings and not _explained(seed.points, found, gray.shape):
+    for seed in crossing_seeds(gray, side)[:MOST_SEEDS]:
+        if seed.weight >= least_crossings and not _explained(seed.points, found, gray.shape):
             for table in tables_of(gray, seed):
                 if not _explained(_rule_points(table), found, gray.shape):
                     found.append(table)
                     yield table
-
-
-def tables_within_seeds(gray: Image, least_crossings: int) -> Iterator[Table]:
-    """With no look around them, for a sheet whose rules line up with those of a checked cloth."""
-    for seed in find_seeds(gray, SEARCH_SIDES[0])[:MOST_SEEDS]:
-        if seed.crossings >= least_crossings:
-            yield from _tables_at(gray, seed.warp, seed.box, margin=REACH)
-
-
-def side_cut_off(table: Table, shape: tuple[int, ...]) -> str | None:
-    """The side of the photo through which the table's rules leave it, if any."""
-    x, y = _rule_points(table)[:, [0, -1]].reshape(-1, 2).T
-    near = 0.008 * max(shape)
-    leaving = {"left": x < near, "right": x > shape[1] - near, "top": y < near, "bottom": y > shape[0] - near}
-    side = max(leaving, key=lambda side: leaving[side].sum())
-    return side if leaving[side].sum() >= 5 and len(table.level) * len(table.upright) > 40 else None

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 Image = NDArray[Any]
 Floats = NDArray[Any]
 Box = tuple[float, float, float, float]  # left, top, right, bottom
+Span = tuple[float, float]  # along one axis
 
 _MESH = 8  # pixels between the points at which a picture's map is computed exactly
 
@@ -90,6 +91,16 @@ class Warp:
     def quarter_turned(self) -> "Warp":
         """The warp in which the flat point (x, y) is called (y, -x)."""
         return replace(self, turn=self.turn @ np.array([[0.0, -1], [1, 0]]))
+
+    def rescaled(self, scale: ArrayLike) -> "Warp":
+        """The warp with no bend, in which flat lengths are `scale` times as long; it may differ for x and y."""
+        linear = np.eye(3)
+        linear[:2, :2] = self.turn / np.asarray(scale)
+        return Warp(self.perspective @ linear)
+
+    def in_enlarged_photo(self, zoom: float) -> "Warp":
+        enlarge = np.array([[zoom, 0, (zoom - 1) / 2], [0, zoom, (zoom - 1) / 2], [0, 0, 1]])
+        return replace(self, perspective=enlarge @ self.perspective)
 
     def flatten(self, photo: Image, box: Box, scale: float = 1.0) -> Image:
         """The picture of `box`; its pixel (0, 0) is centred on the box's top left corner."""

@@ -1,0 +1,57 @@
+"""Why a photo is not read: the cause whose advice will help."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sheetreader.errors import UnreadableError
+from sheetreader.model.reading import Row
+from sheetreader.vision.quality import contrast, softness
+from sheetreader.vision.ruling import Ruling
+from sheetreader.vision.warp import Image, shrunk
+
+DARKEST_PHOTO = 35  # of 255, in its brightest twentieth
+BORDER = 0.012  # of the photo's longer side
+MANY_ROWS = 8
+SHOWING_THROUGH = 0.2  # marks paler than this share of the paper's brightness are on its other side
+# Softness is that of vision/quality.py, at 32 pixels a row. Unsure are the written cells read with under 90%.
+SOFT, VERY_SOFT = 0.8, 0.865
+UNSURE_INK = 0.9
+SOME_UNSURE, MOST_UNSURE = 0.4, 0.8
+SHEET_PIXELS = 900  # a sheet that fills a photo of this height has about 32 pixels a row
+
+
+def _side_cut_off(ruling: Ruling, shape: tuple[int, ...]) -> str | None:
+    """The side of the photo through which the rows leave it, if it is only one: a cloth leaves through more."""
+    ends = ruling.flat.warp.to_photo([[(x, line.at) for line in ruling.run.lines] for x in ruling.across])
+    x, y, near = ends[..., 0], ends[..., 1], BORDER * max(shape)
+    beyond = {"left": x < near, "right": x > shape[1] - near, "top": y < near, "bottom": y > shape[0] - near}
+    sides = [side for side, flags in beyond.items() if flags.mean(1).max() > 0.5]
+    return sides[0] if len(sides) == 1 and len(ruling.run.lines) > MANY_ROWS else None
+
+
+def why_no_table(gray: Image, rulings: Sequence[Ruling]) -> UnreadableError:
+    if np.quantile(gray[::8, ::8], 0.95) < DARKEST_PHOTO:
+        return UnreadableError("too_dark")
+    for ruling in rulings:
+        if side := _side_cut_off(ruling, gray.shape):
+            return UnreadableError(f"cut_{side}")
+    small = shrunk(gray, min(SHEET_PIXELS / max(gray.shape), 1))
+    blurred = softness(small) > VERY_SOFT and contrast(small) > SHOWING_THROUGH / 4
+    return UnreadableError("blurred" if blurred else "no_table")
+
+
+def mirror_image(ruling: Ruling) -> UnreadableError:
+    picture = ruling.flat.picture[ruling.flat.rows(ruling.run.span), ruling.flat.columns(ruling.across)]
+    return UnreadableError("back_of_page" if contrast(picture) < SHOWING_THROUGH else "mirrored")
+
+
+def blur_troubles(rows: Sequence[Row], blur: float, insisted: bool) -> tuple[str, ...]:
+    """Blur that keeps the numbers from being read is a trouble. Past hope it is a refusal, unless someone insists."""
+    inks = [ink.guesses[0] for row in rows for ink in row.cells]
+    unsure = float(np.mean([p < UNSURE_INK for text, p in inks if text or p < UNSURE_INK] or [0]))
+    if blur < SOFT or unsure < SOME_UNSURE:
+        return ()
+    if not insisted and (blur > VERY_SOFT or unsure > MOST_UNSURE):
+        raise UnreadableError("blurred")
+    return ("blurred",)
