@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from sheetreader.model.notation import Entry, parse
+from sheetreader.model.reading import Ink
 from sheetreader.recognition.looks import Texts
 
 MOST_GUESSES = 12
@@ -42,9 +43,12 @@ def _tidy(spelt: str) -> tuple[str, float]:
     text = re.sub(r"#+[+, /]?|[+, ]#+(?![+, /\d])", "", text).strip()
     text = re.sub(r"([+,=/])\n\1?|\n([+,=/])", r"\1\2", text).replace("\n", " ")
     tidy = re.sub(r"[+,=/ ]+", lambda signs: min(signs[0], key="=+,/ ".index), text).strip("+,=/ ")
+    goes_on = tidy in (text.removesuffix("+"), text.removesuffix(","), text.removeprefix("+")) and any(_style(tidy))
     kinds = len(set(re.sub(r"[\d=\n#-]", "", spelt)))
     padded = bool(re.search(r"\b0\d", tidy))
-    return tidy.replace(",", ", "), (1 if tidy == text else MISSHAPEN) * MISSHAPEN ** (max(kinds - 1, 0) + 2 * padded)
+    return tidy.replace(",", ", "), (1 if tidy == text or goes_on else MISSHAPEN) * MISSHAPEN ** (
+        max(kinds - 1, 0) + 2 * padded
+    )
 
 
 def guesses(spellings: Texts) -> tuple[tuple[str, float], ...]:
@@ -62,3 +66,18 @@ def guesses(spellings: Texts) -> tuple[tuple[str, float], ...]:
     found = [(max(texts, key=texts.__getitem__), sum(texts.values())) for texts in by_entry.values()] or [("", 1e-4)]
     total = other + sum(p for _, p in found)
     return tuple((text, max(p / total, 1e-9)) for text, p in sorted(found, key=lambda guess: -guess[1])[:MOST_GUESSES])
+
+
+def ink_of(spellings: Texts) -> Ink:
+    """A cell's guesses, with what else its spellings tell."""
+    found = guesses(spellings)
+    rest = max(1 - sum(p for _, p in found), 0)
+    words = sum(p for spelt, p in spellings.items() if "?" in spelt)
+    crossed_out = sum(p for spelt, p in spellings.items() if "#" in spelt and not spelt.strip("\n #-+,"))
+    return Ink(
+        found,
+        no_number=min(words, rest),
+        crossed_out=min(crossed_out, rest),
+        open_end=sum(p for spelt, p in spellings.items() if re.search(r"\d ?[+,=]$", spelt)),
+        open_start=sum(p for spelt, p in spellings.items() if re.match(r"[+=] ?\d", spelt)),
+    )

@@ -270,6 +270,6 @@ class Takes:
                 left, right = take.weighed.best.totals
                 won = max(left + right, default=0) >= self.manner.rules.game_to
                 signs.append(AFTER_A_WINNING_TOTAL if won else AFTER_A_TOTAL)
-            elif sign_of(take.rows[0]) != "struck" and not take.rows[0].missing:
+            elif not take.rows[0].missing:
                 signs.append(AFTER_A_GAP)
         return max(signs)

@@ -1,0 +1,181 @@
+"""Finds the ink that belongs to a row of the deal table and to none of its cells."""
+
+import difflib
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from sheetreader.form.players import read_name
+from sheetreader.form.table import DealTable, Span
+from sheetreader.model.reading import COLUMNS, Column, Ink, Marks, Name
+from sheetreader.recognition.looks import read_words
+from sheetreader.recognition.recognisers import Recognisers
+from sheetreader.vision.strokes import ROW, Extent, Rule, Stroke, Strokes
+from sheetreader.vision.view import View
+
+SURE, UNSURE = 0.999, 0.6  # the probabilities of a mark that is plain, and of one that is worth a question
+
+# Lengths are in rows.
+OVERHANG = 0.4  # on both sides of a column's border, for ink to cross it
+THROUGH = 0.2  # a stroke this near to the middle of the writing runs through it
+PAST = 0.3  # ... and one this far from it runs past it
+BARE, VERY_LONG = 0.45, 6.0  # a strike runs alone on this share of its length, or is too long to be writing
+
+# Lines along a rule; `Rule` gives the units.
+FAINT_LINE, FULL_LINE = 0.5, 0.9
+WANDERS = 0.25  # no print does
+
+CLEAR = 0.8  # a number that is read with this probability
+TOTAL_WORDS = ("razem", "suma", "wynik", "partia", "koniec")
+MOST_WORDY_ROWS = 4  # that are read for names and words; a sheet with more is scribbled over
+
+Cells = dict[Column, Ink]
+
+
+def _ramp(value: float, low: float, high: float) -> float:
+    return min(max((value - low) / (high - low), 0.0), 1.0) * SURE
+
+
+def _clear_number(ink: Ink) -> bool:
+    return ink.text[:1].isdigit() and ink.guesses[0][1] > CLEAR
+
+
+def _wordy(ink: Ink) -> bool:
+    """Whether a cell holds ink that is not plainly a number."""
+    return not ink.hidden and (ink.no_number > 0.2 or (ink.guesses[0][1] < 0.5 and ink.crossed_out < 0.5))
+
+
+def _reads_as_a_deal(cells: Cells) -> bool:
+    roles = [column.role for column, ink in cells.items() if _clear_number(ink)]
+    return roles.count("oczka") == 2 or {"oczka", "pkt"} <= set(roles)
+
+
+def _crosses(extent: Extent, borders: Sequence[int]) -> bool:
+    return any(extent[0] + OVERHANG * ROW < border < extent[1] - OVERHANG * ROW for border in borders)
+
+
+def _printed_heavy(rules: Sequence[Rule]) -> set[int]:
+    """The places of straight, heavy rules that repeat at one interval, as every fifth does."""
+    heavy = {place for place, rule in enumerate(rules) if rule.excess > FAINT_LINE / 2}
+    for interval in range(2, len(rules) + 1):
+        series = set(range(interval - 1, len(rules), interval))
+        if series <= heavy and (len(series) > 1 or interval % 5 == 0):
+            return series
+    return set()
+
+
+def _lines(rules: Sequence[Rule]) -> list[float]:
+    """For each rule, the probability that someone drew a line along it."""
+    printed = _printed_heavy(rules)
+    noise = float(np.median([abs(rule.excess) for rule in rules]))
+    usual_wander = float(np.median([rule.wander for rule in rules]))  # in a table that was ruled by hand
+    lines = []
+    for place, rule in enumerate(rules):
+        around = [other.excess for other in rules[max(place - 2, 0) : place + 3]]  # light and focus change slowly
+        excess = rule.excess - max(2 * noise, float(np.percentile(around, 40)))
+        by_hand = rule.wander > max(WANDERS, 2 * usual_wander)
+        if rule.wavy > FAINT_LINE and excess < FULL_LINE:
+            lines.append(SURE if rule.wavy > FULL_LINE else UNSURE)
+        elif by_hand and excess > FAINT_LINE:
+            lines.append(SURE if excess > FULL_LINE else UNSURE)
+        else:
+            lines.append(UNSURE if excess > FULL_LINE and place not in printed else 0.0)
+    return lines
+
+
+class _Drawn:
+    """What the strokes say about each row."""
+
+    def __init__(self, view: View, table: DealTable) -> None:
+        between = [(upper[1] + lower[0]) / 2 for upper, lower in itertools.pairwise(table.rows)]
+        self.strokes = Strokes(
+            view.gray, table.warp, table.left, table.right, [table.rows[0][0], *between, table.rows[-1][1]]
+        )
+        self.numbers = self._extent(table.numbers)
+        spans = sorted(map(self._extent, table.columns.values()))
+        self.borders = [(left[1] + right[0]) // 2 for left, right in itertools.pairwise(spans)]
+        self.middle = (self._extent(table.side(0))[1] + self._extent(table.side(1))[0]) // 2
+        self.amounts, self.words = self.strokes.amounts(), self.strokes.words()
+        self.long = [list(filter(self._heeds_no_cell, row)) for row in self.strokes.long_strokes()]
+        self.drawn_over = self.strokes.drawn_over()
+
+    def _extent(self, span: Span) -> Extent:
+        return self.strokes.x(span[0]), self.strokes.x(span[1])
+
+    def _heeds_no_cell(self, stroke: Stroke) -> bool:
+        long = stroke.extent[1] - stroke.extent[0] > VERY_LONG * ROW
+        return _crosses(stroke.extent, self.borders) and (long or stroke.bare > BARE)
+
+    def _share(self, row: int, extents: Sequence[Extent], covered: bool = False) -> float:
+        """How much of a row's ink lies within these extents and, if `covered`, within drawings."""
+        within = self.drawn_over[row].copy() if covered else np.zeros(self.amounts.shape[1], bool)
+        for start, end in extents:
+            within[start:end] = True
+        amounts, within = self.amounts[row, slice(*self.numbers)], within[slice(*self.numbers)]
+        return float(amounts[within].sum() / (amounts.sum() + ROW / 4))
+
+    def struck(self, row: int) -> float:
+        if not self.long[row] or (writing := self.strokes.writing_height(row, self.numbers)) is None:
+            return 0.0
+        near = [stroke for stroke in self.long[row] if abs(stroke.height - writing) < PAST]
+        through = any(abs(stroke.height - writing) < THROUGH for stroke in near)
+        return _ramp(self._share(row, [stroke.extent for stroke in near]), 0.6, 0.85) * (1 if through else UNSURE)
+
+    def ruled_off(self, row: int) -> bool:
+        """Whether a line runs across the table through a row that holds nothing else."""
+        length = sum(stroke.extent[1] - stroke.extent[0] for stroke in self.long[row] if 0.25 < stroke.height < 0.75)
+        return (
+            length > 0.7 * (self.numbers[1] - self.numbers[0])
+            and self.strokes.writing_height(row, self.numbers) is None
+        )
+
+    def drawing(self, row: int) -> float:
+        remarks = [word for word in self.words[row] if _crosses(word, self.borders)]
+        return _ramp(self._share(row, remarks, covered=True), 0.35, 0.8)
+
+    def two_words(self, row: int) -> bool:
+        """Whether a row's writing is no drawing, and parts between the players."""
+        return self._share(row, [], covered=True) < 0.5 and not any(_crosses(w, [self.middle]) for w in self.words[row])
+
+
+def _total_word(recognisers: Recognisers, view: View, table: DealTable, row: Span, cells: Cells) -> float:
+    patches = [table.patch(table.columns[c], row) for c, ink in cells.items() if c.role != "pkt" and _wordy(ink)]
+    chances = [
+        sum(p for text, p in texts.items() if difflib.get_close_matches(text.strip(" ?"), TOTAL_WORDS, 1, 0.7))
+        for texts in read_words(recognisers, view.gray, patches)
+    ]
+    return min(max(chances, default=0.0), SURE)
+
+
+def _names(recognisers: Recognisers, view: View, table: DealTable, row: Span, known: Sequence[str]) -> tuple[Name, ...]:
+    return tuple(read_name(recognisers, view, table.patch(table.side(player), row), known) for player in (0, 1))
+
+
+def read_marks(
+    recognisers: Recognisers, view: View, table: DealTable, inks: Sequence[Sequence[Ink]], known: Sequence[str]
+) -> list[Marks]:
+    """The marks of each row, whose cells are `inks`."""
+    if len(table.rows) < 3:  # too few to tell print from pencil
+        return [Marks()] * len(table.rows)
+    drawn, rows = _Drawn(view, table), [dict(zip(COLUMNS, cells, strict=True)) for cells in inks]
+    struck = [drawn.struck(row) for row in range(len(rows))]
+    drawings = [0.0 if _reads_as_a_deal(cells) else drawn.drawing(row) for row, cells in enumerate(rows)]
+    lines = [0.0, *_lines(drawn.strokes.rules(drawn.numbers, [row for row, p in enumerate(struck) if p > UNSURE]))]
+    for row, p in enumerate(struck):
+        if p < SURE * 0.9 and max(lines[row : row + 2]) > UNSURE:  # the line strayed into the row
+            struck[row] = 0.0
+    marks, wordy_rows = [], 0
+    for row, (span, cells) in enumerate(zip(table.rows, rows, strict=True)):
+        mark = Marks(struck[row], SURE if drawn.ruled_off(row) else lines[row], drawings[row])
+        sides = {column.player for column, ink in cells.items() if _wordy(ink)}
+        if sides and struck[row] < UNSURE and not _reads_as_a_deal(cells) and wordy_rows < MOST_WORDY_ROWS:
+            if any(_clear_number(ink) for column, ink in cells.items() if column.role == "pkt"):
+                mark = replace(mark, total_word=_total_word(recognisers, view, table, span, cells))
+                wordy_rows += 1
+            elif len(sides) == 2 and drawn.two_words(row):
+                mark = replace(mark, names=_names(recognisers, view, table, span, known))
+                wordy_rows += 1
+        marks.append(mark)
+    return marks
