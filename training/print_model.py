@@ -21,7 +21,7 @@ from sheetreader.recognition.recognisers import MODELS
 SOURCE = "PP-OCRv6_rec_small.onnx"
 POLISH = "ąćęłńóśźżĄĆĘŁŃÓŚŹŻ"
 FOREIGN = "áéíúýäöüčěřšžñçÁÉÄÖÜČŠŽ"
-SIGNS = "„”“\N{EN DASH}—·♥♦♣♠\N{FULLWIDTH COLON}\N{FULLWIDTH COMMA}"
+SIGNS = "□☐☑☒①②③⑦⑪„”“\N{EN DASH}—·♥♦♣♠\N{FULLWIDTH COLON}\N{FULLWIDTH COMMA}"
 KEPT = string.ascii_letters + string.digits + string.punctuation + POLISH + FOREIGN + SIGNS
 LEAST_CHANNELS = 96  # a narrower layer gains nothing from 8 bits
 

@@ -1,118 +1,157 @@
-"""Reads what was ticked, circled or written in the box of house rules."""
+"""Finds the house rules around the deal table, and gathers what their items say."""
 
-import difflib
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
-import cv2
 import numpy as np
 
-from sheetreader.form.box_labels import OTHER, PENALTY, Line, find_lines
+from sheetreader.form import box_words as words
+from sheetreader.form.area import Area, Text
+from sheetreader.form.box_answers import Answer, Evidence, answer_of, bans_closing
+from sheetreader.form.box_items import Contents, Item, Reader, contents_of
+from sheetreader.form.box_words import Value
 from sheetreader.form.table import DealTable
-from sheetreader.recognition import lexicon
-from sheetreader.recognition.cutting import Patch, cut
-from sheetreader.recognition.guesses import guesses
-from sheetreader.recognition.looks import read_numbers
+from sheetreader.model.reading import Quad
 from sheetreader.recognition.recognisers import Recognisers
-from sheetreader.recognition.tesseract import plain
-from sheetreader.vision.marks import find_marks
-from sheetreader.vision.warp import Image, corners
+from sheetreader.recognition.tesseract import Word, plain
+from sheetreader.vision.view import View
+from sheetreader.vision.writing import Phrase, Rect, around
 
-SURE_ANSWER = 0.8
-_YES_NO: dict[str, int | bool] = {"tak": True, "nie": False, "yes": True, "no": False}
-_CHOICES: dict[str, dict[str, int | bool]] = {  # the first two in their usual order
-    "last_trick_bonus": _YES_NO,
-    "nine_exchange": _YES_NO,
-    "meld_needs_trick": {"odrazu": False, "polewie": True, "popierwszej": True, "atonce": False, "aftera": True},
-    "game_to": {"7": 7, "11": 11},
-    PENALTY: {"1": 1, "2": 2, "3": 3},
-}
-_NO_CLOSING = ("bez zamykania", "bez zamykania talii", "nie zamykamy", "no closing")
-
-Values = list[int | bool]  # one if the answer is sure, none if nothing is marked or written
+# Lengths in widths of the table.
+DEPTH = 0.55  # to which the rules are sought above and below it
+BREADTH = 0.75  # ... and beside it
+OVERHANG = 0.15  # by which a box may be wider than the table, on either side
+# Lengths in heights of capitals.
+REMARK_REACH = 4  # of empty paper between a box and what may still belong to it
+SHORTEST_REMARK = 1.5
+FOOTER = 0.75  # of the title's size; smaller print is no part of the box
+FEWEST_PLACES = 3  # for answers, that make a box without its title
+MOST_REMARKS = 3
+MARGIN = 24  # pixels around the box's writing
 
 
 @dataclass(frozen=True)
 class BoxRules:
-    marked: dict[str, int | bool] = field(default_factory=dict)
-    unread: tuple[str, ...] = ()
-    skipped: bool = False  # for want of Tesseract
+    marked: dict[str, Value] = field(default_factory=dict)
+    unread: tuple[str, ...] = ()  # these may be marked; a rule in neither was seen to be blank
+    quad: Quad = ()
+    whole: bool = False  # whether it is surely the box, and all of it
 
 
-def _band(picture: Image, line: Line, reach: float) -> Image:
-    size = line.right - line.left, int(2 * reach * line.height)
-    return cv2.getRectSubPix(picture, size, ((line.left + line.right) / 2, line.middle))
+def _areas(recognisers: Recognisers, view: View, table: DealTable) -> Iterator[tuple[Area, bool]]:
+    """The four sides of the table, the likeliest first, and whether each is read upwards."""
+    width, top = table.right - table.left, (table.header or table.rows[0])[0]
+    left, right = table.left - OVERHANG * width, table.right + OVERHANG * width
+    high, low = top - OVERHANG * width, table.bottom + OVERHANG * width
+    for box, upwards in (
+        ((left, table.bottom, right, table.bottom + DEPTH * width), False),
+        ((table.right, high, table.right + BREADTH * width, low), False),
+        ((table.left - BREADTH * width, high, table.left, low), False),
+        ((left, top - DEPTH * width, right, top), True),
+    ):
+        yield Area(recognisers, view, table, box), upwards
 
 
-def _choice(recognisers: Recognisers, picture: Image, line: Line, rule: str, print_ink: float) -> Values:
-    """The marked word is read, and failing that its place tells."""
-    band, choices, values = _band(picture, line, 1.3), _CHOICES[rule], []
-    for mark in find_marks(np.clip((250 - band.astype(np.float32)) / print_ink, 0, 1), line.height):
-        text = recognisers.printed.text(
-            _band(picture, line, 0.85)[:, mark.left : min(mark.right, mark.left + int(10 * line.height))]
-        )
-        named = [value for word, value in choices.items() if word in text[: len(word) + 1]]
-        if len(named) == 1:
-            values += named
-        elif rule != PENALTY and (mark.boxed or len(recognisers.printed.text(_band(picture, line, 0.85))) > len(text)):
-            values.append(list(choices.values())[min(mark.place, 1)])  # a ring round all that is there is writing
-    return values
+def _settled(answers: list[Answer], used: bool) -> Answer:
+    """One answer from all the items of a rule. An unticked box says no only where the players `used` the box."""
+    evidence = max(answer.evidence for answer in answers)
+    values = {answer.value for answer in answers if answer.evidence == evidence}
+    if evidence == Evidence.UNTICKED and (not used or len(values) > 1):
+        return Answer(Evidence.BLANK)
+    if len(values) > 1:
+        return Answer(Evidence.UNREAD)
+    return Answer(evidence, values.pop())
 
 
-def _patch(line: Line, widest: float) -> Patch:
-    box = (
-        line.left + 3,
-        line.middle - 1.55 * line.height,
-        min(line.left + widest * line.height, line.right),
-        line.middle + 1.15 * line.height,
-    )
-    return Patch(corners(box), (box[2] - box[0]) / (box[3] - box[1]))
+def _answers(area: Area, contents: Contents, read: Reader) -> list[tuple[Item, Answer]]:
+    """Of the items that are a box's. Mere print counts only under the title, and not if it is as small as a footer."""
+    found, title = [], contents.title and contents.title.phrase
+    for item in contents.items:
+        answer = Answer(Evidence.PROSE) if item.rule == words.OTHER else answer_of(area, item, read)
+        titled = title and item.rect.bottom > title.rect.top and item.head.phrase.size > FOOTER * title.size
+        if answer.evidence >= Evidence.BLANK or titled:
+            found.append((item, answer))
+    return found
 
 
-def _written_number(recognisers: Recognisers, picture: Image, line: Line, rule: str) -> Values:
-    found, choices = dict(guesses(read_numbers(recognisers, picture, [_patch(line, 7)])[0])), _CHOICES[rule]
-    if found.get("", 0) + found.get("-", 0) > SURE_ANSWER:
-        return []
-    total = sum(found.get(text, 0) for text in choices) + (0.01 if rule == PENALTY else 0.1)
-    sure = [value for text, value in choices.items() if found.get(text, 0) > SURE_ANSWER * total]
-    return sure or list(choices.values())
+def _remarks(area: Area, contents: Contents, rect: Rect) -> list[list[Rect]]:
+    """The blots of each remark in the box, or right under it: handwriting in which no label was read."""
+    phrases = list(contents.strays)
+    for item in contents.items:
+        if item.rule == words.OTHER:
+            colon = words.LABEL_END.search(item.head.string)
+            after = item.head.between(item.head.cut(colon.end()), item.head.right).blots if colon else []
+            phrases += item.beside + item.below + ([Phrase(tuple(after))] if after else [])
+    remarks, bottom = [], rect.bottom
+    for phrase in sorted(phrases, key=lambda phrase: phrase.rect.top):
+        near = rect.top < phrase.rect.middle and phrase.rect.top < bottom + REMARK_REACH * phrase.size
+        written = phrase.by_hand or area.on_a_line(phrase.rect)
+        if near and written and phrase.rect.width > SHORTEST_REMARK * phrase.size:
+            remarks.append(list(phrase.blots))
+            bottom = max(bottom, phrase.rect.bottom)
+    return remarks
 
 
-def _written_word(recognisers: Recognisers, picture: Image, line: Line, rule: str) -> Values:
-    """Unmarked printed choices spell both words, and so fit neither."""
-    patch, choices = _patch(line, 14), _CHOICES[rule]
-    if len(lexicon.spelling(lexicon.own_frames(recognisers, cut(picture, patch)))[0]) < 2:
-        return []
-    fits = lexicon.fits(lexicon.transcribe(recognisers, picture, patch), list(choices))
-    return [value for value, fit in zip(choices.values(), fits, strict=True) if fit > 0.1 and fit == fits.max()]
+def _rules_in(area: Area, read: Reader, upwards: bool) -> BoxRules | None:
+    """None if the area holds nothing like a box."""
+    contents = contents_of(area.writing.phrases, read, upwards)
+    answers, title = _answers(area, contents, read), contents.title
+    used = any(answer.evidence == Evidence.MARKED for _, answer in answers)
+    placed = {item.rule for item, answer in answers if answer.evidence >= Evidence.BLANK}
+    if title is None and not used and len(placed) < FEWEST_PLACES:
+        return None
+    rect = around([item.rect for item, _ in answers] + ([title.phrase.rect] if title else []))
+    remarks = _remarks(area, contents, rect)
+    rect = around([rect, *map(around, remarks)]).grown(MARGIN)
+    bans = [remark for remark in remarks[:MOST_REMARKS] if bans_closing(area, remark)]
+    puzzling = len(remarks) > len(bans) or any(i.by_hand and a.evidence == Evidence.UNREAD for i, a in answers)
+    is_form = sum(item.rule in words.PRINTED_RULES and not item.by_hand for item, _ in answers) > 1
+    may_hide = puzzling or is_form or title is None or not area.shows(rect.grown(MARGIN))
+    marked: dict[str, Value] = {words.CLOSING: False} if bans else {}
+    unread = []
+    for rule in (*words.PRINTED_RULES, words.CLOSING):
+        own = [answer for item, answer in answers if item.rule == rule and answer.evidence > Evidence.PROSE]
+        answer = _settled(own, used) if own else Answer(Evidence.UNREAD if may_hide else Evidence.BLANK)
+        if answer.evidence == Evidence.UNREAD or (answer.evidence == Evidence.STATED and (puzzling or is_form)):
+            unread += [rule] if rule in words.PRINTED_RULES else []
+        elif answer.value is not None:
+            marked[rule] = answer.value
+    whole = title is not None or len(placed) >= FEWEST_PLACES
+    return BoxRules(marked, tuple(unread), area.quad(rect), whole)
 
 
-def _answer(recognisers: Recognisers, picture: Image, line: Line, rule: str, print_ink: float) -> Values:
-    if rule == OTHER:
-        return [False] if _bans_closing(recognisers, picture, line) else []
-    if rule == PENALTY:
-        written = _written_number(recognisers, picture, line, rule)
-        return written if len(written) < 2 else _choice(recognisers, picture, line, rule, print_ink) or written
-    if marked := _choice(recognisers, picture, line, rule, print_ink):
-        return marked
-    written = (_written_number if rule == "game_to" else _written_word)(recognisers, picture, line, rule)
-    return written if len(written) == 1 else []
+def _from_words(found: list[Word]) -> Reader:
+    """Reads a phrase by the words that the second reader saw there."""
+
+    def read(phrase: Phrase) -> Text:
+        string, xs, rect = "", [], phrase.rect
+        for word in sorted(found, key=lambda word: word.box):
+            left, top, right, bottom = word.box
+            if rect.left <= (left + right) / 2 <= rect.right and top < phrase.middle(left) < bottom:
+                letters = [char if char in ":?" else plain(char) or " " for char in word.text]
+                string += "".join(letter[0] for letter in letters) + " "
+                xs += [*(left + (np.arange(len(letters)) + 0.5) * (right - left) / len(letters)).tolist(), right]
+        return Text(phrase, string, tuple(xs), rect.left - 0.25 * phrase.size, rect.right + 0.7 * phrase.size)
+
+    return read
 
 
-def _bans_closing(recognisers: Recognisers, picture: Image, line: Line) -> bool:
-    patch = _patch(line, 27)
-    if len(lexicon.spelling(lexicon.own_frames(recognisers, cut(picture, patch)))[0]) < 3:
-        return False
-    spellings = [lexicon.spelling(frames)[0] for frames in lexicon.transcribe(recognisers, picture, patch)]
-    return any(difflib.get_close_matches(plain(text), list(map(plain, _NO_CLOSING)), 1, 0.75) for text in spellings)
+def _with_second_reader(area: Area, upwards: bool, rules: BoxRules) -> BoxRules:
+    second_reader = area.recognisers.second_reader
+    found = second_reader(255 - area.writing.dark) if rules.unread and second_reader else None
+    second = _rules_in(area, _from_words(found), upwards) if found else None
+    if second is None:
+        return rules
+    gained = {rule: value for rule, value in second.marked.items() if rule in rules.unread}
+    return replace(rules, marked=rules.marked | gained, unread=tuple(r for r in rules.unread if r not in gained))
 
 
-def read_box(recognisers: Recognisers, gray: Image, table: DealTable) -> BoxRules:
-    if (found := find_lines(recognisers, gray, table)) is None:
-        return BoxRules(unread=tuple(_CHOICES), skipped=True)
-    picture, lines = found
-    print_ink = max(250 - float(np.quantile(picture[::2, ::2], 0.01)), 20)
-    answers = {rule: _answer(recognisers, picture, line, rule, print_ink) for rule, line in lines.items()}
-    return BoxRules(
-        {rule: values[0] for rule, values in answers.items() if len(values) == 1},
-        tuple(rule for rule in _CHOICES if rule not in answers or len(answers[rule]) > 1),
-    )
+def read_box(recognisers: Recognisers, view: View, table: DealTable) -> BoxRules:
+    best = BoxRules(unread=words.PRINTED_RULES)
+    for area, upwards in _areas(recognisers, view, table):
+        rules = _rules_in(area, area.read, upwards)
+        if rules and rules.whole:
+            return _with_second_reader(area, upwards, rules)
+        if rules and len(rules.marked) > len(best.marked):
+            best = rules
+    return best

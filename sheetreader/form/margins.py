@@ -21,5 +21,5 @@ class Margins:
 
 
 def read_margins(recognisers: Recognisers, view: View, table: DealTable, known: Sequence[str]) -> Margins:
-    rules = read_box(recognisers, view.gray, table)
-    return Margins(read_names(recognisers, view, table, known), rules.marked, rules.unread)
+    rules = read_box(recognisers, view, table)
+    return Margins(read_names(recognisers, view, table, known), rules.marked, rules.unread, rules.quad)

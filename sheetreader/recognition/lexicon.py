@@ -1,18 +1,21 @@
 """Matches a line of handwriting against a list of words, with the project's own network and the print recogniser."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from sheetreader.recognition import ctc
 from sheetreader.recognition.cutting import Patch, cut
+from sheetreader.recognition.looks import read_numbers
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.recognition.strip import MARGIN_X, WORD_ALPHABET
 from sheetreader.recognition.tesseract import plain
 from sheetreader.vision.warp import Floats, Image
 
 ALPHABET = WORD_ALPHABET + ":"
+SLIP = 4e-4  # the probability of a letter that the reader does not see at all
 LEAST_RATIO = 1e-9
 _ALIASES = (
     ("0", "o"),
@@ -23,6 +26,10 @@ _ALIASES = (
     ("\N{FULLWIDTH COLON}", ":"),
     *((c, "") for c in "._-,'"),
 )
+DIGITS = "_0123456789"
+DIGIT_ALIASES = (*zip("OoIl|ZzSs", "001112255", strict=True), *((char, "") for char in " .,_"))
+PLAIN_NUMBER = 0.995
+DOUBT = 1e-3  # the probability that a reader is wrong, however sure it is
 _LABEL = re.compile(r".*:|\s*(gra[cz]z?|player) ?[lz]|\s*(gracz|imi[eę]|name)")
 
 
@@ -53,6 +60,9 @@ def _lenient(frames: Floats) -> Floats:
     for accented in "ąćęłńóśźż":
         frames[:, ALPHABET.index(accented)] += 0.15 * frames[:, ALPHABET.index(plain(accented))]
     frames[:, ALPHABET.index("ł")] += 0.1 * frames[:, ALPHABET.index("t")]
+    frames[:, 1:] += SLIP * (1.1 - frames[:, :1])
+    frames[:, silent] = 0
+    frames[:, 0] += 10 * SLIP
     return frames
 
 
@@ -63,7 +73,10 @@ def _classes(word: str) -> list[int]:
 
 def spelling(frames: Floats) -> tuple[str, float]:
     """The likeliest text, without spaces, and its probability."""
-    return max(ctc.search(_lenient(frames), ALPHABET, 4).items(), key=lambda item: item[1], default=("", 1.0))
+    lenient = _lenient(frames)
+    path = lenient.argmax(1)
+    classes = path[(path != 0) & (np.diff(path, prepend=0) != 0)].tolist()
+    return "".join(ALPHABET[c] for c in classes), float(ctc.likelihoods(lenient, [classes])[0])
 
 
 def fits(transcripts: Sequence[Floats], words: Sequence[str]) -> Floats:
@@ -71,3 +84,15 @@ def fits(transcripts: Sequence[Floats], words: Sequence[str]) -> Floats:
     labels = [_classes(word) for word in words]
     ratios = [ctc.likelihoods(_lenient(frames), labels) / max(spelling(frames)[1], 1e-30) for frames in transcripts]
     return np.asarray(np.exp(np.log(np.clip(ratios, LEAST_RATIO, 1)).mean(0)))
+
+
+def number_fits(recognisers: Recognisers, gray: Image, patch: Patch, numbers: Sequence[str]) -> Floats:
+    """How well each number fits the ink, to the number network and the print recogniser together."""
+    own: dict[str, float] = defaultdict(float)
+    for text, p in read_numbers(recognisers, gray, [patch])[0].items():
+        own[re.sub(r"[#,\s]", "", text)] += p
+    if max(own.get(number, 0) for number in numbers) > PLAIN_NUMBER:
+        return np.array([own.get(number, 0) for number in numbers])
+    frames = recognisers.printed.frames(cut(gray, patch)[3:-3, MARGIN_X:-MARGIN_X], DIGITS, DIGIT_ALIASES)
+    printed = ctc.likelihoods(frames, [[DIGITS.index(digit) for digit in number] for number in numbers])
+    return np.asarray(np.sqrt((printed + DOUBT) * (np.array([own.get(number, 0) for number in numbers]) + DOUBT)))

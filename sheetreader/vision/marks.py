@@ -1,53 +1,25 @@
-"""Finds which of the printed choices on a line was ticked or circled."""
+"""Tells how printed choices were marked: by a tick in a box, a ring, a line under one, or a stroke through one.
 
-from dataclasses import dataclass
+A word's rectangle reaches from its capitals' top to the line on which it stands.
+"""
+
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from sheetreader.vision.warp import Floats, Image
+from sheetreader.vision.warp import Image
+from sheetreader.vision.writing import Rect, Writing
 
-INKED = 0.3  # of the print's darkness
-
-
-@dataclass(frozen=True)
-class Mark:
-    place: int  # among the choices, from 0
-    left: int  # where its words are, in pixels of the line
-    right: int
-    boxed: bool = False  # ticked in a box, not circled
+SMALLEST_SIGN = 0.7  # of the capitals' height
+LEAST_TICK = 3  # pixels of ink in the middle of a box
 
 
-def _squares(dark: Floats, height: float) -> list[tuple[int, int, int]]:
-    """Tick boxes from left to right, as x, y and side."""
-    level, upright = cv2.dilate(dark, np.ones((3, 1), np.uint8)), cv2.dilate(dark, np.ones((1, 3), np.uint8))
-    found = []
-    for side in range(int(0.85 * height), int(1.9 * height)):
-        if side >= min(dark.shape):
-            break
-        h = cv2.erode(level, np.ones((1, side - 1), np.uint8), anchor=(0, 0))
-        v = cv2.erode(upright, np.ones((side - 1, 1), np.uint8), anchor=(0, 0))
-        score = np.minimum(
-            np.minimum(h[:-side, 1:][:, : h.shape[1] - side], h[side:, 1:][:, : h.shape[1] - side]),
-            np.minimum(v[1:, :-side][: len(v) - side], v[1:, side:][: len(v) - side]),
-        )
-        best, rows = score.max(0), score.argmax(0)
-        found += [(float(best[x]), int(x), int(rows[x]), side) for x in np.flatnonzero(best > INKED)]
-    squares: list[tuple[int, int, int]] = []
-    for _, x, y, side in sorted(found, reverse=True):
-        if all(abs(x - other[0]) > 1.3 * other[2] for other in squares):
-            squares.append((x, y, side))
-    return sorted(squares)
+class Sign(NamedTuple):
+    """A tick box, or a tick whose box is too pale to see."""
 
-
-def _ticked(dark: Floats, squares: list[tuple[int, int, int]]) -> list[Mark]:
-    ends = [x for x, _, _ in squares[1:]] + [dark.shape[1]]
-    inks = [dark[y + s // 4 : y + s - s // 4 + 1, x + s // 4 : x + s - s // 4 + 1].mean() for x, y, s in squares]
-    return [
-        Mark(place, x + side + 2, end - 2, True)
-        for place, ((x, _, side), end, ink) in enumerate(zip(squares, ends, inks, strict=True))
-        if ink > min(inks) + max(0.05, 0.4 * (max(inks) - min(inks))) or min(inks) > 0.2
-    ]
+    filled: bool
+    framed: bool  # it has the outline of a square or of a circle
 
 
 def runs(flags: Image) -> list[tuple[int, int]]:
@@ -57,26 +29,38 @@ def runs(flags: Image) -> list[tuple[int, int]]:
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
-def _circled(dark: Floats, height: float) -> list[Mark]:
-    """A ring shows as ink both above and below the print."""
-    middle, ink = len(dark) / 2, (dark > INKED * 0.7).astype(np.uint8)
-    gap = np.ones((1, int(0.45 * height) | 1), np.uint8)
-    words = runs(
-        cv2.morphologyEx(
-            ink[int(middle - height / 2) : int(middle + height / 2)].max(0, keepdims=True), cv2.MORPH_CLOSE, gap
-        )[0]
+def sign_in(writing: Writing, slot: Rect) -> Sign | None:
+    """The widest thing that stands in `slot`, a stretch of a line of print, if it is as large as a tick box."""
+    size = slot.height
+    ink = writing.crop(writing.ink, Rect(slot.left, slot.top - size // 2, slot.right, slot.bottom + size // 2))
+    left, right = max(runs(ink.any(0)), key=lambda run: run[1] - run[0], default=(0, 0))
+    top, bottom = max(runs(ink[:, left:right].any(1)), key=lambda run: run[1] - run[0], default=(0, 0))
+    if min(right - left, bottom - top) < SMALLEST_SIGN * size:
+        return None
+    sign = ink[top:bottom, left:right]
+    down, across = (round(0.3 * side) for side in sign.shape)
+    sides = sign[:down].any(0), sign[-down:].any(0), sign[:, :across].any(1), sign[:, -across:].any(1)
+    return Sign(int(sign[down:-down, across:-across].sum()) >= LEAST_TICK, min(side.mean() for side in sides) > 0.7)
+
+
+def surrounded(writing: Writing, word: Rect) -> float:
+    """The share of the word's width that has ink below it, and that above it, added: 2 in a ring, 1 on a line."""
+    near, far = max(round(0.14 * word.height), 2), round(0.85 * word.height)
+    above = Rect(word.left, word.top - far, word.right, word.top - near)
+    below = Rect(word.left, word.bottom + near, word.right, word.bottom + far)
+    return sum(
+        float((writing.crop(writing.ink, band) | writing.crop(writing.rules, band)).any(0).mean())
+        for band in (above, below)
     )
-    _, _, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(ink, np.ones((2, 2), np.uint8)))
-    marks: list[Mark] = []
-    for x, y, width, tall, _ in sorted(stats[1:].tolist()):
-        if tall > 1.55 * height and width > 1.1 * height and y < middle - height / 2 and y + tall > middle + height / 2:
-            before = [word for word in words if word[1] < x and word[1] - word[0] > 0.3 * height]
-            if not marks or x > marks[-1].right:
-                marks.append(Mark(min(len(before), 1), x, x + width))
-    return marks
 
 
-def find_marks(dark: Floats, height: float) -> list[Mark]:
-    """The marked choices. `dark` is the line after its label, centred on print `height` pixels high, with ink as 1."""
-    squares = _squares(dark, height)
-    return _ticked(dark, squares) if len(squares) > 1 else _circled(dark, height)
+def struck(writing: Writing, word: Rect) -> float:
+    """The darkness of the darkest unbroken stroke that runs through the word and beyond it, against the word's own."""
+    reach, inset = round(0.45 * word.height), word.height // 5
+    band = Rect(word.left - reach, word.top + inset, word.right + reach, word.bottom - inset // 2)
+    dark = writing.crop(writing.dark, band)
+    darkest = max(int(dark.max()), 1)
+    dark[writing.crop(writing.rules, band) > 0] = darkest
+    sloping = cv2.dilate(dark, np.ones((word.height // 2 | 1, 1), np.uint8))
+    length = word.width + round(0.3 * word.height)
+    return float(cv2.erode(sloping, np.ones((1, length), np.uint8), borderValue=(0,)).max()) / darkest

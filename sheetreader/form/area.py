@@ -1,0 +1,176 @@
+"""A part of the sheet beside the deal table, flattened, with its phrases, which are read when they are asked for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from sheetreader.form.table import DealTable
+from sheetreader.model.reading import Quad
+from sheetreader.recognition.cutting import Patch
+from sheetreader.recognition.printed import HEIGHT, LOW, STRIDE
+from sheetreader.recognition.recognisers import Recognisers
+from sheetreader.recognition.tesseract import plain
+from sheetreader.vision.marks import runs
+from sheetreader.vision.view import View
+from sheetreader.vision.warp import Box, Image, corners
+from sheetreader.vision.writing import Phrase, Rect, around, find_writing
+
+TABLE_PIXELS = 1200  # across the table, at which 8 pt print is legible
+ABOVE, BELOW = 1.3, 0.4  # capitals' heights from the letters' base, between which a phrase is read
+WIDEST_GAP = 0.6  # capitals' heights; wider gaps are closed up, since reading costs by the width
+STROKE_PIXELS = 7.5  # the least that the recogniser needs for each upright stroke
+_ALPHABET = "_abcdefghijklmnopqrstuvwxyz0123456789 :?,.()/+-#@"
+_ALIASES = (
+    *((char, plain(char)) for char in "ąćęłńóśźżĄĆĘŁŃÓŚŹŻáéíúýäöüčěřšž"),
+    *((char, "#") for char in "□☐☑☒[]"),
+    *zip("①②③⑦⑪;\N{FULLWIDTH COLON}", "1237@::", strict=True),
+    ("_", ""),
+)
+
+
+@dataclass(frozen=True)
+class Text:
+    """A stretch of a phrase, in lower-case letters without accents. "#" is a tick box that was read as one."""
+
+    phrase: Phrase
+    string: str
+    xs: tuple[float, ...]  # the middle of each character
+    left: float
+    right: float
+
+    def cut(self, at: int) -> float:
+        """The x between a character and the one before it, in the widest gap that there is."""
+        before = next((i for i in reversed(range(at)) if self.string[i] != " "), None)
+        after = next((i for i in range(at, len(self.string)) if self.string[i] != " "), None)
+        if before is None or after is None:
+            return self.left if before is None else self.right
+        return (self.xs[before] + self.xs[after]) / 2
+
+    def between(self, left: float, right: float) -> "Text":
+        kept = [i for i, x in enumerate(self.xs) if left <= x < right]
+        string, xs = "".join(self.string[i] for i in kept), tuple(self.xs[i] for i in kept)
+        return Text(self.phrase, string, xs, max(left, self.left), min(right, self.right))
+
+    @property
+    def blots(self) -> list[Rect]:
+        return [blot for blot in self.phrase.blots if self.left <= blot.centre < self.right]
+
+    def band(self, left: float, right: float) -> Rect:
+        """From the capitals' top to the letters' base."""
+        base = self.phrase.base((left + right) / 2)
+        return Rect(round(left), round(base - self.phrase.size), max(round(right), round(left) + 1), round(base))
+
+    def word(self, start: int, end: int) -> Rect:
+        half = 0.35 * self.phrase.size
+        return self.band(self.xs[start] - half, self.xs[end - 1] + half)
+
+
+def _within_photo(view: View, table: DealTable, box: Box) -> Box:
+    """The part of `box` that the photo shows."""
+    xs, ys = np.linspace(box[0], box[2], 25), np.linspace(box[1], box[3], 25)
+    points = table.warp.to_photo(np.stack(np.meshgrid(xs, ys), -1))
+    seen = ((points >= 0) & (points <= view.gray.shape[::-1])).all(-1)
+    if not seen.any():
+        return box[0], box[1], xs[1], ys[1]
+    columns, rows = np.flatnonzero(seen.any(0)), np.flatnonzero(seen.any(1))
+    return xs[max(columns[0] - 1, 0)], ys[max(rows[0] - 1, 0)], xs[min(columns[-1] + 1, 24)], ys[min(rows[-1] + 1, 24)]
+
+
+class Area:
+    """Rectangles are in the pixels of its own picture."""
+
+    def __init__(
+        self, recognisers: Recognisers, view: View, table: DealTable, box: Box, pixels: int = TABLE_PIXELS
+    ) -> None:
+        self.recognisers, self._view, self._warp = recognisers, view, table.warp
+        self.box, self.scale = _within_photo(view, table, box), pixels / (table.right - table.left)
+        edges = self.x(table.left), self.y(table.rows[0][0] - table.pitch), self.x(table.right), self.y(table.bottom)
+        self.writing = find_writing(table.warp.flatten(view.gray, self.box, self.scale), Rect(*map(round, edges)))
+        self._texts: dict[Phrase, Text] = {}
+
+    def x(self, flat: float) -> float:
+        return (flat - self.box[0]) * self.scale
+
+    def y(self, flat: float) -> float:
+        return (flat - self.box[1]) * self.scale
+
+    def quad(self, rect: Rect) -> Quad:
+        return self._view.quad(self._warp.to_photo(corners(rect) / self.scale + self.box[:2]))
+
+    def shows(self, rect: Rect) -> bool:
+        """Whether all of a rectangle is in the photo."""
+        points = np.array(self.quad(rect))
+        return bool(((points >= 0) & (points <= self._view.size)).all())
+
+    def read(self, phrase: Phrase) -> Text:
+        if phrase not in self._texts:
+            self._texts[phrase] = self._read(phrase)
+        return self._texts[phrase]
+
+    def _line(self, phrase: Phrase, left: int, right: int) -> Image:
+        """The darkness of a phrase, levelled."""
+        shear = np.array([[1, 0, left], [phrase.slope, 1, phrase.base(left) - ABOVE * phrase.size]])
+        size = right - left, round((ABOVE + BELOW) * phrase.size)
+        return cv2.warpAffine(self.writing.dark, shear, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+
+    def _read(self, phrase: Phrase) -> Text:
+        size = phrase.size
+        left, right = round(phrase.rect.left - 0.25 * size), round(phrase.rect.right + 0.7 * size)
+        line = self._line(phrase, left, right)
+        inked = line > max(0.2 * int(line.max()), 12)
+        kept, half = np.ones(right - left, bool), round(WIDEST_GAP * size / 2)
+        for start, end in runs(~inked.any(0)):
+            kept[start + half : max(end - half, 0)] = False
+        waist = line[round((ABOVE - 0.4) * size)].astype(int)
+        strokes = np.sum((waist[1:-1] > waist[:-2]) & (waist[1:-1] >= waist[2:]) & (waist[1:-1] > 0.3 * waist.max()))
+        columns = np.flatnonzero(kept)
+        height = HEIGHT if phrase.by_hand else LOW
+        width = round(max(len(columns) * height / len(line), STROKE_PIXELS * strokes, 2 * STRIDE))
+        picture = 255 - cv2.resize(line[:, columns], (width, height), interpolation=cv2.INTER_LINEAR)
+        path = self.recognisers.printed.frames(picture, _ALPHABET, _ALIASES, height).argmax(1)
+        string, xs = "", []
+        for time in np.flatnonzero((path != 0) & (np.diff(path, prepend=0) != 0)).tolist():
+            x = left + float(columns[min(int((time + 0.5) * STRIDE * len(columns) / width), len(columns) - 1)])
+            char = _ALPHABET[path[time]].replace("@", "11")
+            if (
+                xs
+                and " " not in (char, string[-1])
+                and not phrase.by_hand
+                and not kept[int(xs[-1]) - left : int(x) - left].all()
+            ):
+                string, xs = string + " ", [*xs, (xs[-1] + x) / 2]
+            string, xs = string + char, xs + [x] * len(char)
+        return Text(phrase, string, tuple(xs), left, right)
+
+    def alone(self, blots: Sequence[Rect]) -> tuple[Image, Patch]:
+        """Some handwriting on clean paper, and the cell in which it would stand there."""
+        rect = around(blots)
+        rise, room = round(0.18 * rect.height), rect.height
+        dark = self.writing.crop(
+            self.writing.dark, Rect(rect.left - 2, rect.top - rise, rect.right + 2, rect.bottom + 2)
+        )
+        picture = np.pad(255 - dark, ((room - rise, room - 2), (room - 2, room - 2)), constant_values=255)
+        cell = (0.6 * room, 0.75 * room, 1.4 * room + rect.width, 2.25 * room)
+        return picture, Patch(corners(cell), (cell[2] - cell[0]) / (cell[3] - cell[1]))
+
+    def line_after(self, word: Rect, right: float) -> tuple[int, int] | None:
+        """The ends of the writing line that follows a label's word. One that runs under the word is a frame's."""
+        size = word.height
+        band = Rect(word.left, word.bottom - 1, max(round(right), word.right + 1), word.bottom + 2 * size)
+        rules = cv2.dilate(self.writing.crop(self.writing.rules, band), np.ones((3, 5), np.uint8))
+        labels = cv2.connectedComponents(rules)[1]
+        rules[np.isin(labels, labels[:, : word.width // 2 + 1])] = 0
+        ruled = rules[:size, word.width :].any(0).astype(np.uint8)[None]
+        bridged = cv2.morphologyEx(ruled, cv2.MORPH_CLOSE, np.ones((1, 5 * size | 1), np.uint8), borderValue=(0,))
+        lines = [(start, end) for start, end in runs(bridged[0] > 0) if ruled[0, start:end].sum() > 2.5 * size]
+        return (word.right + lines[0][0], word.right + lines[0][1]) if lines else None
+
+    def on_a_line(self, rect: Rect) -> bool:
+        """Whether a rule runs along the foot of something."""
+        reach = min(max(rect.height, 16), 24)
+        foot = Rect(
+            rect.left - reach // 2, rect.bottom - rect.height // 3, rect.right + reach // 2, rect.bottom + reach
+        )
+        return bool(self.writing.crop(self.writing.rules, foot).any(0).mean() > 0.45)

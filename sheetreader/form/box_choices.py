@@ -1,0 +1,111 @@
+"""Which of an item's printed choices the players took."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from sheetreader.form import box_words as words
+from sheetreader.form.area import Text
+from sheetreader.form.box_words import Value
+from sheetreader.vision import marks
+from sheetreader.vision.marks import Sign
+from sheetreader.vision.writing import Rect, Writing
+
+RINGED, PERHAPS_RINGED = 0.5, 0.28  # how much more of a word is surrounded than of the barest beside it
+STRUCK, PERHAPS_STRUCK = 0.2, 0.1  # ... and how much darker a stroke runs through it
+UNSTRUCK = 0.25  # blurred letters run together that darkly
+LETTER_REACH = 0.5  # capitals' heights, from a letter's middle to where it has surely ended
+
+
+@dataclass(frozen=True)
+class Choice:
+    value: Value
+    text: Text
+    start: int  # of its characters in the text
+    end: int
+
+    @property
+    def rect(self) -> Rect:
+        return self.text.word(self.start, self.end)
+
+
+def choices_in(texts: Sequence[Text], patterns: Mapping[Value, re.Pattern[str]]) -> list[Choice]:
+    """The last mention of each value, in reading order."""
+    found: dict[Value, tuple[int, int, Choice]] = {}
+    for place, text in enumerate(texts):
+        string = words.ASIDE.sub(lambda aside: " " * len(aside[0]), text.string)
+        for value, pattern in patterns.items():
+            for match in pattern.finditer(string):
+                found[value] = place, match.start(), Choice(value, text, match.start(), match.end())
+    choices = [choice for _, _, choice in sorted(found.values(), key=lambda each: each[:2])]
+    missing = [value for value in patterns if value not in found]
+    return _with_its_partner(choices[0], missing[0]) if len(choices) == len(missing) == 1 else choices
+
+
+def _with_its_partner(choice: Choice, other: Value) -> list[Choice]:
+    """What stands across a slash from one of two choices is the other, even if a mark has made it illegible."""
+    string = choice.text.string
+    if before := re.search(r"(\w[^/:]*?)\W*/\W*$", string[: choice.start]):
+        return [Choice(other, choice.text, *before.span(1)), choice]
+    if after := re.compile(r"( ?p\w+)?\W*/\W*(\w([^/]*\w)?)").match(string, choice.end):
+        return [choice, Choice(other, choice.text, *after.span(2))]
+    return [choice]
+
+
+def signs_in(writing: Writing, text: Text, start: int = 0, end: int | None = None) -> list[Sign]:
+    """The tick boxes in the gaps that the characters from `start` to `end` leave, or have on their sides."""
+    end = len(text.string) if end is None else end
+    reach = LETTER_REACH * text.phrase.size
+    taken = {match.start() for match in words.SIGN.finditer(text.string)}
+    letters = [text.xs[i] for i in range(start, end) if i not in taken]
+    first = text.xs[start - 1] if start else text.left - reach
+    last = text.xs[end] if end < len(text.xs) else text.right + reach
+    slots = [text.band(a + reach, b - reach) for a, b in pairwise([first, *letters, last])]
+    wide = [slot for slot in slots if slot.width > marks.SMALLEST_SIGN * slot.height]
+    return [sign for slot in wide if (sign := marks.sign_in(writing, slot))]
+
+
+def _boxes(writing: Writing, choices: Sequence[Choice]) -> list[Sign | None]:
+    """Each choice's tick box. They stand before their words, unless only the last word has one after it."""
+    before: list[Sign | None] = []
+    after: list[Sign | None] = []
+    for choice in choices:
+        others = [other for other in choices if other.text is choice.text]
+        since = max((other.end for other in others if other.start < choice.start), default=0)
+        until = min((other.start for other in others if other.start > choice.start), default=None)
+        before.append(next(reversed(signs_in(writing, choice.text, since, choice.start)), None))
+        after.append(next(iter(signs_in(writing, choice.text, choice.end, until)), None))
+    return after if before[0] is None and after[-1] is not None else before
+
+
+def _standing_out(scores: Sequence[float], clearly: float, perhaps: float) -> list[int] | None:
+    """The places of the scores that are clearly above the lowest; None if one may be."""
+    leads = [score - min(scores) for score in scores]
+    if any(max(perhaps, max(leads) / 2) < lead <= clearly for lead in leads):
+        return None
+    return [place for place, lead in enumerate(leads) if lead > max(clearly, max(leads) / 2)]
+
+
+def taken(writing: Writing, choices: Sequence[Choice], label: Rect) -> list[Value] | None:
+    """The values that are marked, of two choices or more; None if there are marks that cannot be told."""
+    boxes = _boxes(writing, choices)
+    ticked = [choice.value for choice, box in zip(choices, boxes, strict=True) if box and box.filled]
+    if any(box and box.framed and not box.filled for box in boxes):
+        if ticked:
+            return ticked
+        if not all(boxes):
+            return None
+    rings = [marks.surrounded(writing, choice.rect) for choice in choices]
+    ringed = _standing_out(rings, RINGED, PERHAPS_RINGED)
+    if ringed:
+        values = [choices[place].value for place in ringed]
+        return values if not all(boxes) or not ticked or values == ticked else None
+    if ticked or all(boxes):
+        return ticked
+    strokes = [max(marks.struck(writing, choice.rect), UNSTRUCK) for choice in choices]
+    struck = _standing_out(strokes, STRUCK, PERHAPS_STRUCK)
+    if struck:
+        return [choice.value for place, choice in enumerate(choices) if place not in struck]
+    all_ringed = min(rings) - marks.surrounded(writing, label) > RINGED
+    return None if ringed is None or struck is None or all_ringed else []

@@ -1,0 +1,100 @@
+"""The words of the house rules, in Polish and English, as patterns over lower-case text without accents."""
+
+import re
+
+Value = int | bool
+
+BONUS, EXCHANGE, MELD = "last_trick_bonus", "nine_exchange", "meld_needs_trick"
+PENALTY, GAME_TO, CLOSING = "false_call_penalty", "game_to", "closing"
+OTHER = "other"  # the line for whatever the players add
+PRINTED_RULES = (BONUS, EXCHANGE, MELD, PENALTY, GAME_TO)  # those that a box has a place for
+NUMBERS = {PENALTY: (1, 2, 3), GAME_TO: (7, 11)}
+
+
+_ALIKE = {"a": "aoq", "e": "ec", "i": "il1", "k": "kh", "l": "lt1", "m": "mn", "n": "nmu", "u": "un", "z": "zrs2"}
+
+
+def _nearly(*stems: str) -> str:
+    """A pattern for the stems, with letters that look alike, and in a long one an inner letter misread or lost."""
+    patterns = []
+    for stem in stems:
+        letters = [" ?" if char == " " else f"[{_ALIKE.get(char, char)}]" for char in stem]
+        slips = range(1, len(stem) - 1) if len(stem) > 5 else ()
+        patterns += ["".join([*letters[:at], ".?", *letters[at + 1 :]]) for at in slips] or ["".join(letters)]
+    return "|".join(patterns)
+
+
+TITLE = re.compile(rf"{_nearly('domowe', 'umawiamy')}|nasze ?(zasad|regu|ustal)|^ustalenia|(house|our) ?rules")
+_LABELS = {
+    BONUS: rf"{_nearly('premia', 'premii', 'ostatni', 'bonus')}|last ?trick",
+    EXCHANGE: rf"{_nearly('wymian', 'wymien', 'zamian', 'podmian', 'dziewiat', 'exchang')}|zamieni|\bnine|swap|9 ?atu",
+    MELD: rf"{_nearly('meldun', 'meldow')}|\bmeld|marriage",
+    PENALTY: rf"{_nearly('pomylk', 'bledne', 'falszyw', 'penalty')}|(?<![a-z])[kh]ar[ay]|\bdosc|pomyli|false",
+    GAME_TO: (
+        rf"{_nearly('gramy do', 'partia do')}|\bgramy ?(?=[:#\d]|$)|\bgra ?(do|:)"
+        r"|parti[ae] (trwa|konczy|wygrywa)|(koniec|ugosc|cel) ?(parti|gry)|do ?ilu|wygrywa|wygran"
+        r"|(game|play) ?(up )?to|(?<![a-z] )\bdo ?(7|11)(?!\d)"
+    ),
+    CLOSING: rf"{_nearly('zamyka', 'mykani', 'closing')}",
+    OTHER: r"\b[il1]nne|dodatkow|\bother|\buwagi|wlasne",
+}
+LABEL = re.compile("|".join(f"(?P<{rule}>{pattern})" for rule, pattern in _LABELS.items()))
+LABEL_END = re.compile(r"[:?]")
+DENIAL = re.compile(r"\b(b.z|be.|n.e|zakaz\w*|brak|no|not|without)\b|\b(bez|nie)")
+DENIAL_BEFORE = re.compile(rf"(?:{DENIAL.pattern})(\w* ?(ma|wolno|mozna))? ?$")
+UNIT = re.compile(r"p[kh]t|punkt|point|pts|\bdla\b")
+SIGN = re.compile(r"[ #xv]|(?<![^ :])[yo0d](?![^ ])")  # what a tick box is read as, if as anything
+ASIDE = re.compile(r"\((zwykle|np|domysl|usually)[^)]*\)?")
+
+_AT_ONCE = (
+    r"[o0a]d[ -]?[rn]a[zr2]\w?|natychmiast|zawsze|be[zr2] ?(wziecia |wzietej )?lew\w*|at ?on.e|always|immediately"
+)
+_AFTER_TRICK = (
+    r"(dopiero |tylko )?p[o0] ?((pierwszej|wzieciu|wzietej|1\.?) ?)*[l1]ew\w*|(tylko )?\bz ?lewa|wymaga ?lewy"
+    r"|dopiero|(only )?after ?(a|the|one)? ?(first )?(trick)?"
+)
+YES_NO: dict[Value, re.Pattern[str]] = {
+    True: re.compile(r"([tf]ak|\bta[hlx]|\bt[oe]k)(?![aeiz])|\byes|\bjest\b|(?<!nie )(?<!nie)(wolno|dozwolon\w)"),
+    False: re.compile(r"(?<![a-jlmp-uwz])(n[ilt1]e ?(ma|wolno|dozwolon\w)?|no|brak|zabronion\w)(?![a-np-suwz])"),
+}
+CHOICES: dict[str, dict[Value, re.Pattern[str]]] = {
+    BONUS: YES_NO,
+    EXCHANGE: YES_NO,
+    CLOSING: YES_NO,
+    MELD: {False: re.compile(_AT_ONCE), True: re.compile(_AFTER_TRICK)},
+    GAME_TO: {7: re.compile(r"7"), 11: re.compile(r"1 ?1(?!1)|(?<![a-z])[1il]{2}(?![a-z1])")},
+    PENALTY: {points: re.compile(rf"(?<!\d){points}(?!\d)") for points in NUMBERS[PENALTY]},
+}
+
+# What people write on a line.
+WRITTEN_YES_NO: dict[str, Value] = {"tak": True, "jest": True, "wolno": True, "yes": True} | dict.fromkeys(
+    ("nie", "nie ma", "nie wolno", "brak", "bez", "no"), False
+)
+WRITTEN_MELD: dict[str, Value] = dict.fromkeys(("od razu", "zawsze", "bez lewy", "at once"), False) | dict.fromkeys(
+    ("po lewie", "po pierwszej lewie", "po wzięciu lewy", "z lewą", "after a trick"), True
+)
+WRITTEN_BANS = ("bez zamykania", "bez zamykania talii", "nie zamykamy", "no closing")
+
+
+def implied_by(text: str) -> str | None:
+    """The rule whose choices stand here; its label may be worded in an unforeseen way."""
+    for rule in (GAME_TO, MELD):
+        found = [pattern.search(text) for pattern in CHOICES[rule].values()]
+        if all(found) and len(re.findall(r"\d", text)) <= 3:
+            return rule
+    return None
+
+
+def stated(rule: str, label: str) -> Value | None:
+    """What a label asserts by itself, as in a checklist: "bez premii", "meldunek od razu", "gramy do 11"."""
+    named = [value for value, pattern in CHOICES.get(rule, {}).items() if pattern.search(label)]
+    if rule == GAME_TO and "zamiast" in label:
+        return stated(rule, label.partition("zamiast")[0])
+    if rule in NUMBERS:
+        return named[0] if len(named) == 1 else None
+    denied = DENIAL.search(re.sub(_AT_ONCE, "", label) if rule == MELD else label) is not None
+    if rule == CLOSING and re.search("kani[ao]", label):  # the genitive, after a "bez" that was misread
+        return False
+    if rule == MELD:
+        return named[0] != denied if len(named) == 1 else None
+    return not denied
