@@ -12,7 +12,7 @@ from sheetreader.recognition.cutting import Patch
 from sheetreader.recognition.printed import HEIGHT, LOW, STRIDE
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.recognition.tesseract import plain
-from sheetreader.vision.marks import runs
+from sheetreader.vision.profiles import runs
 from sheetreader.vision.view import View
 from sheetreader.vision.warp import Box, Image, corners
 from sheetreader.vision.writing import Phrase, Rect, around, find_writing
@@ -162,9 +162,8 @@ class Area:
         rules = cv2.dilate(self.writing.crop(self.writing.rules, band), np.ones((3, 5), np.uint8))
         labels = cv2.connectedComponents(rules)[1]
         rules[np.isin(labels, labels[:, : word.width // 2 + 1])] = 0
-        ruled = rules[:size, word.width :].any(0).astype(np.uint8)[None]
-        bridged = cv2.morphologyEx(ruled, cv2.MORPH_CLOSE, np.ones((1, 5 * size | 1), np.uint8), borderValue=(0,))
-        lines = [(start, end) for start, end in runs(bridged[0] > 0) if ruled[0, start:end].sum() > 2.5 * size]
+        ruled = rules[:size, word.width :].any(0)
+        lines = [(start, end) for start, end in runs(ruled, bridge=5 * size) if ruled[start:end].sum() > 2.5 * size]
         return (word.right + lines[0][0], word.right + lines[0][1]) if lines else None
 
     def on_a_line(self, rect: Rect) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from sheetreader.vision.warp import Image
+from sheetreader.vision.profiles import runs as runs
 from sheetreader.vision.writing import Rect, Writing
 
 SMALLEST_SIGN = 0.7  # of the capitals' height
@@ -20,13 +20,6 @@ class Sign(NamedTuple):
 
     filled: bool
     framed: bool  # it has the outline of a square or of a circle
-
-
-def runs(flags: Image) -> list[tuple[int, int]]:
-    """The start and end of each stretch of set flags."""
-    padded = np.concatenate([[False], flags, [False]])
-    edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
-    return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def sign_in(writing: Writing, slot: Rect) -> Sign | None:
