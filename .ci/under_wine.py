@@ -28,7 +28,7 @@ WINDOWS_FOLDER, LINUX_FOLDER = DRIVE / "Zdjęcia i łamigłówki", Path(sys.argv
 OPENED = DRIVE / "opened.txt"  # by the stand-in for a browser
 PHOTOS = "Zima u Stasia"
 EXPORTS = ("csv", "xlsx", "json", "html", "pdf", "npz")
-PATIENCE = 300  # seconds
+PATIENCE = 180  # seconds
 INEXACT = {"confidence": 0.02, "quad": 2.0}  # two builds of one library round differently
 INHERITED = ("PYTHON", "SHEETREADER_", "OPENBLAS_", "OMP_", "BROWSER", "LANGUAGE")
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith(INHERITED)}
@@ -45,7 +45,7 @@ def on_drive(path: Path) -> str:
 def run(*command: str | Path, folder: Path = WINDOWS_FOLDER, code: int = 0) -> str:
     done = subprocess.run(command, cwd=folder, env=ENVIRONMENT, input=b"", capture_output=True, timeout=PATIENCE)
     assert done.returncode == code, (command, done.returncode, done.stderr.decode(errors="replace"))
-    return done.stdout.decode().replace("\r\n", "\n")
+    return done.stdout.decode(errors="replace").replace("\r\n", "\n")
 
 
 def windows(*words: str, code: int = 0) -> str:
@@ -113,7 +113,7 @@ def archive() -> Path:
 
 def install() -> None:
     run_setup(str(ROOT / "dist/sheetreader-setup.exe"), "/D=")
-    assert len(shortcuts()) == 2, shortcuts()
+    assert [path.stem for path in shortcuts()] == ["Kartki do 66"] * 2, shortcuts()
     for name in ("runtime/msvcp140.dll", "runtime/vcruntime140_1.dll", "licences/vc14_runtime", "licences/GPL-2.txt"):
         assert (INSTALLED / name).exists(), name
     assert len(list(INSTALLED.glob("runtime/Lib/site-packages/opencv*.dist-info"))) == 1

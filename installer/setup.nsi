@@ -145,6 +145,7 @@ Section
     MessageBox MB_ICONSTOP "$(DoesNotRun)$\n$\n$1" /SD IDOK
     Abort
   ${EndIf}
+  SetOutPath "$PROFILE" ; the folder to start in: a browser inherits it, and would keep ours from being removed
   !insertmacro Shortcut "$DESKTOP"
   !insertmacro Shortcut "$SMPROGRAMS"
 SectionEnd
