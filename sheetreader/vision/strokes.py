@@ -17,6 +17,7 @@ FAINTEST = 18  # of 255: darkness that is no paper grain
 BY_A_RULE = 0.12  # strokes this near to a rule are not told from it
 LONG = 3.0  # a stroke that is no digit, nor a few that touch
 THIN = 0.17  # the ink in one pixel column of a lone stroke
+MOSTLY = 0.55  # a stroke that runs alone on this share of its length shows its height there
 TALL, WIDE = 1.5, 1.3  # a drawing is both
 WORD_GAP = 0.3  # between the letters of a word
 SWINGS = 0.12  # pixels by which the middle of a wavy line's ink moves from one step to the next
@@ -105,7 +106,7 @@ class Strokes:
                 thickness = own.sum(axis=0)
                 heights = (np.arange(len(own)) @ own / thickness + self._edge) / ROW
                 alone = thickness <= THIN * ROW + 1
-                height = heights[alone].mean() if alone.mean() > 0.25 else heights.mean()
+                height = heights[alone].mean() if alone.mean() > MOSTLY else heights.mean()
                 found[-1].append(Stroke((int(start), int(start + width)), float(height), float(alone.mean())))
         return found
 
