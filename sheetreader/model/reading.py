@@ -1,6 +1,7 @@
 """What the ink on one sheet may say. No rule of the game has touched it; the archive stores it as it is."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 Point = tuple[float, float]
@@ -36,6 +37,25 @@ class Ink:
     @property
     def text(self) -> str:
         return self.guesses[0][0]
+
+    @cached_property
+    def blank(self) -> float:
+        """The probability that the cell is empty, or holds a dash."""
+        return sum(p for text, p in self.guesses if not text[:1].isdigit())
+
+    @cached_property
+    def unexplained(self) -> float:
+        """The probability that the ink is none of the guesses."""
+        return max(1 - sum(p for _, p in self.guesses), 0.0)
+
+    @property
+    def inked(self) -> bool:
+        return self.blank < 0.5
+
+    @property
+    def numeric(self) -> bool:
+        """Whether the likeliest guess is a number."""
+        return self.text[:1].isdigit()
 
 
 @dataclass(frozen=True)
@@ -103,3 +123,4 @@ class Reading:
     taken_at: str | None = None  # the photo's day and time by the camera's clock, in ISO spelling
     day: Day = Day()
     box_quad: Quad = ()  # where the house rules stand
+    numbered: bool = False  # whether printed deal numbers show that no row is lost in a fold

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from sheetreader.model import facts
-from sheetreader.model.address import CellAddress, parse_address
+from sheetreader.model.address import CellAddress, RowAddress, parse_address
 from sheetreader.model.notation import parse
 from sheetreader.model.sheet import HABITS, RULE_CHOICES, Deal, Finding, Game, Sheet, Totals
 from sheetreader.texts import Language, say
@@ -188,7 +188,9 @@ def message(sheet: Sheet, finding: Finding, lang: Language) -> str:
         return f"{say('word.rows', lang)} {rows_text(finding.rows)}: {say(f'repeated.{finding.kind}', lang)}"
     body = _body(sheet, finding, lang)
     row = finding.row
-    if isinstance(finding.address, CellAddress) and isinstance(finding.fact, facts.Readings):
+    if isinstance(finding.fact, facts.Readings | facts.UnsureKind) and isinstance(
+        finding.address, CellAddress | RowAddress
+    ):
         row = finding.address.row  # which differs where a deal goes on in the row below
     if row:
         return f"{say('word.row', lang)} {row}: {body}"

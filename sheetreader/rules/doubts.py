@@ -9,7 +9,6 @@ from sheetreader.model.facts import Readings, WrongSum
 from sheetreader.model.notation import Entry, parse
 from sheetreader.model.reading import Column, Ink
 from sheetreader.model.sheet import Cell, Finding, Stake
-from sheetreader.rules.options import unexplained
 from sheetreader.rules.weighing import Weighed, World
 
 SURE_CELL = 0.99  # docs/figures.md shows the trade-off
@@ -145,7 +144,7 @@ def _stake(weighed: Weighed, shown: World, index: int) -> Stake | None:
         return "finding"
     if weighed.places[index].column.role == "pkt":
         return "score"
-    if shown.wrong or weighed.inks[index].hidden or unexplained(weighed.inks[index]) > ILLEGIBLE:
+    if shown.wrong or weighed.inks[index].hidden or weighed.inks[index].unexplained > ILLEGIBLE:
         return "finding"
     value = shown.picks[index].entry.value
     matters = weighed.share(lambda world: world.wrong and world.picks[index].entry.value != value)
@@ -157,7 +156,7 @@ def questions(weighed: Weighed, shown: World, cells: Sequence[Cell]) -> list[Fin
     findings, row = [], weighed.places[0].row
     for index, (cell, ink, place) in enumerate(zip(cells, weighed.inks, weighed.places, strict=True)):
         if cell.doubtful:
-            kind = "hidden" if ink.hidden else "illegible" if unexplained(ink) > ILLEGIBLE else "unsure_cell"
+            kind = "hidden" if ink.hidden else "illegible" if ink.unexplained > ILLEGIBLE else "unsure_cell"
             fact, stake = _readings(weighed, cells, index), _stake(weighed, shown, index)
             findings.append(Finding(kind, "doubt", row, place, fact, stake))
     return findings

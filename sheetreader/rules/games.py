@@ -74,9 +74,13 @@ def total_agrees(written: Totals, habits: Iterable[Totals], game_to: int) -> boo
     return (written[0] or (0,), written[1] or (0,)) in habits
 
 
+def rightly_written(habits: Iterable[Totals]) -> set[Totals]:
+    """Either side may be left empty."""
+    return {written for left, right in habits for written in ((left, right), (left, ()), ((), right), ((), ()))}
+
+
 def razem_agrees(written: Totals, habits: Iterable[Totals]) -> bool:
-    left, right = written
-    return any(left in ((), due_left) and right in ((), due_right) for due_left, due_right in habits)
+    return written in rightly_written(habits)
 
 
 def distance(written: Totals, habit: Totals) -> tuple[int, int, int]:

@@ -8,36 +8,36 @@ from sheetreader.model.reading import COLUMNS, Reading, Row
 from sheetreader.model.sheet import HABITS, RULE_CHOICES, HouseRules, Settings
 from sheetreader.rules import games
 from sheetreader.rules.deal import Written, judge
-from sheetreader.rules.options import OCZKA, PKT, Manner, holds_a_number, options, unexplained
-from sheetreader.rules.weighing import written_of
+from sheetreader.rules.options import OCZKA, PKT, Manner, Options
+from sheetreader.rules.weighing import cells_of, written_of
 
 FEWEST_FAILURES = 2  # one failing row is a slip, whatever would explain it
-PLAIN = 0.9  # a guess this likely needs no weighing to stand for its cell
+Read = tuple[Row, tuple[Options, ...]]  # a row with the options of its cells
 _HALF_FAILURES = ("false_call", "no_points", "points_missing")
 
 
-def _ordinary_rows(reading: Reading, settings: Settings) -> list[Row]:
+def _ordinary_rows(reading: Reading, manner: Manner, settings: Settings) -> list[Read]:
     """The rows that are surely deals, each whole in its row: only those tell of the players' habits."""
-    with_oczka = Manner.of(reading.rows, HouseRules()).with_oczka > 0.5
+    with_oczka = manner.with_oczka > 0.5
     found = []
     for row in reading.rows:
-        marked = max(row.marks.struck, row.marks.drawing, *map(unexplained, row.cells)) > 0.5
+        marked = max(row.marks.struck, row.marks.drawing, *(ink.unexplained for ink in row.cells)) > 0.5
         goes_on = any(ink.open_end > 0.5 or ink.open_start > 0.5 for ink in row.cells)
-        written = any(holds_a_number(row.ink(column)) for column in (OCZKA if with_oczka else PKT))
+        written = any(row.ink(column).numeric for column in (OCZKA if with_oczka else PKT))
         said = settings.kinds.get(row.number, "deal") == "deal" and settings.kinds.get(row.number + 1) != "continued"
         if written and said and not marked and not goes_on:
-            found.append(row)
+            found.append((row, cells_of(row, manner)))
     return found
 
 
-def _plain_deals(rows: list[Row], rules: HouseRules, settings: Settings) -> list[Written]:
+def _plain_deals(rows: list[Read], rules: HouseRules, settings: Settings) -> list[Written]:
     """The rows by their ink alone."""
-    manner, before, deals = Manner.of(rows, rules), settings.start, []
-    for row in rows:
-        entries = {c: options(row.ink(c), c.role, manner, PLAIN).listed[0].entry for c in COLUMNS}
+    before, deals = settings.start, []
+    for row, cells in rows:
+        entries = {column: cell.listed[0].entry for column, cell in zip(COLUMNS, cells, strict=True)}
         if row.number in settings.new_games or row.marks.line_above > 0.5:
             before = (0, 0)
-        deals.append(written_of(list(entries.values()), before, manner, row.note.closed > 0.5, False))
+        deals.append(written_of(list(entries.values()), before, rules, row.note.closed > 0.5, False))
         before = games.running_totals(before, (sum(entries[PKT[0]].parts), sum(entries[PKT[1]].parts)), rules)
     return deals
 
@@ -69,7 +69,7 @@ def _belied(reading: Reading, deals: list[Written], rules: HouseRules) -> list[s
     return [rule for rule in reading.box if any(cleared(rule, v) >= FEWEST_FAILURES for v in RULE_CHOICES[rule])]
 
 
-def _with_habits(rows: list[Row], deals: list[Written], rules: HouseRules, settings: Settings) -> HouseRules:
+def _with_habits(rows: list[Read], deals: list[Written], rules: HouseRules, settings: Settings) -> HouseRules:
     failures, free = _failures(deals, rules), [habit for habit in HABITS if habit not in settings.rules]
     if failures < FEWEST_FAILURES:
         return rules
@@ -84,16 +84,17 @@ def _with_habits(rows: list[Row], deals: list[Written], rules: HouseRules, setti
     return best if left <= failures / 3 and failures - left >= FEWEST_FAILURES * count else rules
 
 
-def _runs_past_seven(rows: list[Row], rules: HouseRules) -> bool:
+def _runs_past_seven(rows: list[Read], rules: HouseRules) -> bool:
     """Running totals that reach 11 and then start again."""
-    texts = {row.ink(column).text for row in rows for column in PKT}
+    texts = {row.ink(column).text for row, _ in rows for column in PKT}
     return rules.running_pkt and 11 <= max((int(text) for text in texts if text.isdigit()), default=0) <= 13
 
 
 def settle(reading: Reading, settings: Settings) -> tuple[HouseRules, dict[str, str], tuple[str, ...]]:
     """The rules, where each came from, and those that are still open: unread in the box, or belied by the rows."""
     stated: dict[str, Any] = reading.box | settings.rules
-    given, rows = HouseRules(**stated), _ordinary_rows(reading, settings)
+    given = HouseRules(**stated)
+    rows = _ordinary_rows(reading, Manner.of(reading.rows, given), settings)
     sources = (
         dict.fromkeys(RULE_CHOICES, "default")
         | dict.fromkeys(reading.box, "box")

@@ -13,8 +13,8 @@ from sheetreader.model.reading import COLUMNS, Ink, Marks, Row
 from sheetreader.model.sheet import RowKind, Score, Settings
 from sheetreader.rules import games
 from sheetreader.rules.deal import may_be_tie
-from sheetreader.rules.options import OCZKA, PKT, Manner, Options, blank, holds_a_number, inked, unexplained
-from sheetreader.rules.weighing import Weighed, World, cells_of, weigh_deal, weigh_total
+from sheetreader.rules.options import OCZKA, PKT, Manner, Options
+from sheetreader.rules.weighing import Weighed, cells_of, weigh_deal, weigh_total
 
 # How common such rows are.
 TOTAL, STRUCK, REMARK, NAMES = 0.3, 0.3, 0.05, 1.0
@@ -23,15 +23,15 @@ REMARK_WITH_A_TRUMP = 0.1
 ONE_SIDED = 0.3  # a deal with one player's oczka only
 ONLY_MELDS_OR_ZEROS = 0.003
 APART = 0.05  # a deal that stands two empty rows or more below the others
-GOES_ON, GOES_ON_AFTER_A_SIGN = 0.1, 1.0  # a long list that goes on in the row below
-SHORT_LIST_GOES_ON, BOTH_LISTS_GO_ON, TWO_TRUMPS = 0.1, 0.1, 0.01  # these make that rarer
+GOES_ON, GOES_ON_AFTER_A_SIGN = 0.3, 1.0  # a long list that goes on in the row below
+SHORT_LIST_GOES_ON, BOTH_LISTS_GO_ON, TWO_TRUMPS = 0.05, 0.1, 0.01  # these make that rarer
 
 # How ink misleads.
 ILLEGIBLE = 0.1  # a cell of a deal looks like no number
 ALL_ILLEGIBLE = 0.003  # where one does, the others are often no better
 LOOKS_LIKE_A_NUMBER = 0.003  # ink that is none is read as one with no hesitation
 DRAWN_LIKE_A_NUMBER = 0.3  # ... if it is part of a drawing, or the recogniser hesitates
-DRAWN_OVER = 0.03  # a drawing runs through a deal
+DRAWN_OVER = 0.01  # a drawing runs through a deal
 
 SURELY_BLANK = 0.9995
 LONG_LIST, MOST_ROWS = 4, 3  # numbers in a list that may have filled its cell; rows that a deal may run over
@@ -53,9 +53,19 @@ class Take:
     def played(self) -> bool:
         return self.kind == "deal" and self.weighed is not None
 
+    @property
+    def announced(self) -> bool:
+        """Whether a line above it or a word in it sets its row off as a total."""
+        row = self.rows[0]
+        return max(row.marks.line_above, row.marks.total_word, *(ink.no_number for ink in row.cells)) > 0.5
+
 
 def is_blank(row: Row) -> bool:
-    return all(blank(ink) > SURELY_BLANK for ink in row.cells)
+    return all(ink.blank > SURELY_BLANK for ink in row.cells)
+
+
+def _all_blank(row: Row) -> float:
+    return math.prod(ink.blank for ink in row.cells)
 
 
 def sign_of(row: Row) -> Sign:
@@ -64,59 +74,55 @@ def sign_of(row: Row) -> Sign:
         return "struck"
     if row.marks.drawing > 0.3:
         return "drawing"
-    return "no_numbers" if any(unexplained(ink) > 0.3 for ink in row.cells) else "none"
+    return "no_numbers" if any(ink.unexplained > 0.3 for ink in row.cells) else "none"
 
 
 def _typed(row: Row) -> bool:
-    return any(ink.confirmed and holds_a_number(ink) for ink in row.cells)
+    return any(ink.confirmed and ink.numeric for ink in row.cells)
 
 
 def _crossed_out(row: Row) -> float:
     """The probability that each of several numbers was crossed out by itself."""
-    written = [ink for ink in row.cells if inked(ink)]
+    written = [ink for ink in row.cells if ink.inked]
     return math.prod(ink.crossed_out for ink in written) if len(written) > 1 else 0.0
 
 
 def _no_number(ink: Ink, marks: Marks) -> float:
     """How well a cell fits a row in which it holds no number."""
     if ink.confirmed:
-        return blank(ink)
+        return ink.blank
     hesitation = max(1 - ink.guesses[0][1], marks.drawing, marks.total_word)
-    nothing = min(blank(ink) + unexplained(ink), 1)
+    nothing = min(ink.blank + ink.unexplained, 1)
     return nothing + (1 - nothing) * (LOOKS_LIKE_A_NUMBER + DRAWN_LIKE_A_NUMBER * hesitation)
 
 
 def _legible(rows: Sequence[Row], cells: Sequence[Options]) -> float:
     """How well the ink fits a deal, whatever its numbers."""
     inks = [ink for row in rows for ink in row.cells]
-    fit = math.prod(cell.usual + ILLEGIBLE * unexplained(ink) for cell, ink in zip(cells, inks, strict=True))
-    if sum(map(unexplained, inks)) > 1:
+    fit = math.prod(cell.usual + ILLEGIBLE * ink.unexplained for cell, ink in zip(cells, inks, strict=True))
+    if sum(ink.unexplained for ink in inks) > 1:
         fit = max(fit, ALL_ILLEGIBLE)
     for marks in (row.marks for row in rows if not _typed(row)):
         fit *= (1 - marks.struck) * (1 - (1 - DRAWN_OVER) * max(marks.drawing, marks.total_word))
     return fit
 
 
-def _shape(world: World, rows: Sequence[Row]) -> float:
-    """How common a deal is that has writing in these cells."""
-    sides = sum(any(blank(row.ink(column)) < 0.5 or row.ink(column).text == "-" for row in rows) for column in OCZKA)
-    if any(world.points):
-        return ONE_SIDED if sides == 1 else 1
-    return (ONLY_MELDS_OR_ZEROS, ONE_SIDED, 1)[sides] * (1 if world.written else ONLY_MELDS_OR_ZEROS)
-
-
 def _deals(rows: tuple[Row, ...], weighed: Weighed, common: float) -> list[Take]:
-    """A take for each score that the deal may have."""
+    """A take for each score that the deal may have, weighed by how common a deal is with writing in these cells."""
+    sides = sum(any(row.ink(column).inked or row.ink(column).text == "-" for row in rows) for column in OCZKA)
     weights: dict[Score, float] = defaultdict(float)
     for world in weighed.worlds:
-        weights[world.points] += world.weight * _shape(world, rows)
+        if any(world.points):
+            weights[world.points] += world.weight * (ONE_SIDED if sides == 1 else 1)
+        elif world.written:
+            weights[world.points] += world.weight * (ONLY_MELDS_OR_ZEROS, ONE_SIDED, 1)[sides]
     fit = common * _legible(rows, weighed.cells)
     return [Take(rows, "deal", fit * weight, weighed, points) for points, weight in weights.items()]
 
 
 def _ignored(row: Row) -> float:
-    remark = math.prod(_no_number(ink, row.marks) for ink in row.cells) - math.prod(map(blank, row.cells))
-    if all(inked(row.ink(column)) for column in OCZKA) and any(inked(row.ink(column)) for column in PKT):
+    remark = math.prod(_no_number(ink, row.marks) for ink in row.cells) - _all_blank(row)
+    if all(row.ink(column).inked for column in OCZKA) and any(row.ink(column).inked for column in PKT):
         remark *= REMARK_LIKE_A_DEAL
     if row.note.trump:
         remark *= REMARK_WITH_A_TRUMP
@@ -125,11 +131,11 @@ def _ignored(row: Row) -> float:
 
 def _as_total(row: Row) -> float:
     """How well a row fits a total, before its numbers are compared with the game."""
-    if all(blank(row.ink(column)) > SURELY_BLANK for column in PKT):
+    if all(row.ink(column).blank > SURELY_BLANK for column in PKT):
         return 0.0
     beside = math.prod(_no_number(row.ink(column), row.marks) for column in COLUMNS if column not in PKT)
-    numbers = math.prod(1 - (1 - ILLEGIBLE) * unexplained(row.ink(column)) for column in PKT)
-    written = 1 - math.prod(blank(row.ink(column)) for column in PKT)
+    numbers = math.prod(1 - (1 - ILLEGIBLE) * row.ink(column).unexplained for column in PKT)
+    written = 1 - math.prod(row.ink(column).blank for column in PKT)
     drawn_over = 1 - (1 - DRAWN_OVER) * row.marks.drawing * (1 - row.marks.total_word)
     return TOTAL * beside * numbers * written * drawn_over * (1 - row.marks.struck)
 
@@ -137,13 +143,15 @@ def _as_total(row: Row) -> float:
 def _goes_on(upper: Row, lower: Row, cells: Sequence[Options]) -> float:
     """How common it is that the deal of `upper`, whose cells these are, goes on in `lower`."""
     chances = []
-    for column in (column for column in OCZKA if inked(lower.ink(column))):
+    for column in (column for column in OCZKA if lower.ink(column).inked):
         listed = len(cells[COLUMNS.index(column)].listed[0].entry.parts)
         sign = max(upper.ink(column).open_end, lower.ink(column).open_start)
         without_a_sign = GOES_ON if listed >= LONG_LIST else GOES_ON * SHORT_LIST_GOES_ON if listed > 1 else 0
         chances.append(sign * GOES_ON_AFTER_A_SIGN + without_a_sign if listed else 0)
+    if not chances or not min(chances):
+        return 0.0
     scored = [any(sum(p for t, p in r.ink(c).guesses if t.strip("0-")) > 0.9 for c in PKT) for r in (upper, lower)]
-    if not chances or all(scored):
+    if all(scored):
         return 0.0
     chance = min(chances) * (BOTH_LISTS_GO_ON if len(chances) > 1 and min(chances) < 0.5 else 1)
     return chance * (TWO_TRUMPS if upper.note.trump and lower.note.trump else 1)
@@ -155,20 +163,24 @@ class Takes:
     def __init__(self, rows: Sequence[Row], manner: Manner, settings: Settings) -> None:
         self.rows, self.manner, self.settings = rows, manner, settings
         self.at: list[list[Take]] = []
-        self.break_above: list[float] = []
+        self.break_above: dict[int, float] = {}  # by the row's number
         self._cells: dict[int, tuple[Options, ...]] = {}
         self._before, self._after_tie = settings.start, False
         self._since_a_deal: list[Take] | None = None  # the likeliest takes; None above the first deal
         continuing = 0
-        for index in range(len(rows)):
-            self.break_above.append(self._break(index))
-            if self.break_above[-1] > 0.5:
+        for index, row in enumerate(rows):
+            self.break_above[row.number] = self._break(index)
+            if self.break_above[row.number] > 0.5:
                 self._before = (0, 0)
             self.at.append(self._takes(index))
             if continuing:
                 continuing -= 1
             elif self.at[-1]:
                 continuing = self._follow(self.at[-1])
+
+    def over(self, row: Row) -> list[Take]:
+        """The takes that begin at a row or run into it."""
+        return [take for takes in self.at[: row.number] for take in takes if take.rows[-1].number >= row.number]
 
     def _said(self, index: int) -> RowKind | None:
         """The kind that a person gave to a row. A continuation of no deal is a deal."""
@@ -217,21 +229,21 @@ class Takes:
             rows = (plain, *self.rows[index + 1 : index + span])
             takes += _deals(rows, self._weigh(index, span), common * rare)
         if not continued:
-            takes.append(Take((row,), "deal", math.prod(map(blank, row.cells))))
+            takes.append(Take((row,), "deal", _all_blank(row)))
         if not (said or continued):
             takes += self._others(row)
         return [take for take in takes if take.weight > 0] or [Take((row,), "ignore", 1.0)]
 
     def _has_a_deals_shape(self, index: int) -> bool:
         row = self.rows[index]
-        return row.marks.drawing < 0.5 and any(holds_a_number(row.ink(column)) for column in PKT)
+        return row.marks.drawing < 0.5 and any(row.ink(column).numeric for column in PKT)
 
     def _total(self, row: Row, weight: float) -> Take:
         return Take((row,), "total", weight, weigh_total(row.number, [row.ink(c) for c in PKT], self.manner))
 
     def _others(self, row: Row) -> list[Take]:
         takes = []
-        if (weight := _as_total(row)) > LOOKS_LIKE_A_NUMBER**2:
+        if (weight := _as_total(row)) > TOTAL * LOOKS_LIKE_A_NUMBER / 10:
             takes.append(self._total(row, weight))
         if not _typed(row):
             takes.append(Take((row,), "ignore", _ignored(row)))

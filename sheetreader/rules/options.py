@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from sheetreader.model.notation import Entry, parse
@@ -16,11 +18,12 @@ ODD = 0.03  # the weight of what is rare in a column; it is never 0, so that cle
 SEVEN_IN_PKT = 0.05  # a Polish 1 has a long upstroke, and some have a foot
 UNLISTED_FITS = 0.05  # the chance that a reading which the recogniser did not list would fit the row
 MURKY = 0.02  # with this much of a cell's ink unexplained, whatever is usual in its column may stand there
-FAINTEST = 1e-7  # beside a cell's likeliest reading; a fainter one cannot matter
+FAINTEST = 1e-6  # beside a cell's likeliest reading; a fainter one cannot matter
 USUAL: dict[Use, tuple[str, ...]] = {"pkt": ("1", "2", "3", ""), "meld": ("20", "40", "")}
 OCZKA = Column(0, "oczka"), Column(1, "oczka")
 PKT = Column(0, "pkt"), Column(1, "pkt")
 _STROKES = re.compile(r"1(?:[ ,/]*1){1,3}")
+_DEAL_POINTS = re.compile(rf"[123]|{_STROKES.pattern}")
 
 
 class Option(NamedTuple):
@@ -46,29 +49,12 @@ class Manner:
 
     @classmethod
     def of(cls, rows: Sequence[Row], rules: HouseRules) -> "Manner":
-        scored = [row for row in rows if any(holds_a_number(row.ink(column)) for column in PKT)]
-        points = [row.ink(column).text for row in scored for column in PKT]
-        strokes = sum(bool(_STROKES.fullmatch(text)) for text in points)
-        with_oczka = sum(any(inked(row.ink(column)) for column in OCZKA) for row in scored)
-        return cls(rules, strokes > points.count("2") + points.count("3"), with_oczka / (len(scored) or 1))
-
-
-def holds_a_number(ink: Ink) -> bool:
-    return ink.text[:1].isdigit()
-
-
-def blank(ink: Ink) -> float:
-    """The probability that the cell is empty, or holds a dash."""
-    return sum(p for text, p in ink.guesses if not text[:1].isdigit())
-
-
-def unexplained(ink: Ink) -> float:
-    """The probability that the ink is none of its guesses."""
-    return max(1 - sum(p for _, p in ink.guesses), 0)
-
-
-def inked(ink: Ink) -> bool:
-    return blank(ink) < 0.5
+        points = {row.number: [row.ink(c).text for c in PKT if row.ink(c).text.strip("0-")] for row in rows}
+        scored = [row for row in rows if len(points[row.number]) == 1 and _DEAL_POINTS.fullmatch(points[row.number][0])]
+        texts = [points[row.number][0] for row in scored]
+        strokes = sum(bool(_STROKES.fullmatch(text)) for text in texts)
+        with_oczka = sum(any(row.ink(column).inked for column in OCZKA) for row in scored)
+        return cls(rules, strokes > texts.count("2") + texts.count("3"), with_oczka / len(scored) if scored else 0.0)
 
 
 def _plausibility(entry: Entry, use: Use, rules: HouseRules) -> float:
@@ -88,26 +74,31 @@ def _plausibility(entry: Entry, use: Use, rules: HouseRules) -> float:
     return ODD if value == 1 or value > ALL_CARDS + BONUS else 0.2 if value > 95 else 1
 
 
-def options(ink: Ink, use: Use, manner: Manner, enough: float = 1.0) -> Options:
-    """A guess that is likelier than `enough` is the only one."""
-    guesses, rest = list(ink.guesses[:1] if ink.guesses[0][1] > enough else ink.guesses), unexplained(ink)
+@lru_cache(1 << 14)
+def _reading(text: str, use: Use, running_pkt: bool, running_lists: bool) -> tuple[Entry, float] | None:
+    entry, rules = parse(text), HouseRules(running_pkt=running_pkt, running_lists=running_lists)
+    return None if entry is None else (entry, _plausibility(entry, use, rules))
+
+
+def options(ink: Ink, use: Use, manner: Manner) -> Options:
+    rules, rest, least = manner.rules, ink.unexplained, FAINTEST * ink.guesses[0][1]
+    guesses = [guess for guess in ink.guesses if guess[1] > least]
     if rest > MURKY and use in USUAL:
         guesses += [(text, rest * UNLISTED_FITS / len(USUAL[use])) for text in USUAL[use]]
-    may_be_strokes = use == "pkt" and not (ink.confirmed or manner.rules.running_pkt)
-    found: dict[str, Option] = {}
+    may_be_strokes = use == "pkt" and not (ink.confirmed or rules.running_pkt)
+    found: dict[str, tuple[Entry, float, float]] = {}
+    total = 0.0
     for text, p in guesses:
         weight = p
         if may_be_strokes and _STROKES.fullmatch(text):
             text, weight = str(text.count("1")), p if manner.tallies else p * ODD
-        if (entry := parse(text)) is not None and (p > FAINTEST * guesses[0][1]):
-            weight *= _plausibility(entry, use, manner.rules)
-            same = found.get(text)
-            found[text] = (
-                Option(text, entry, p + same.ink, weight + same.weight) if same else Option(text, entry, p, weight)
-            )
-    total = sum(option.weight for option in found.values())
+        if reading := _reading(text, use, rules.running_pkt, rules.running_lists):
+            entry, plausibility = reading
+            _, same_ink, same_weight = found.get(text, (entry, 0.0, 0.0))
+            found[text] = entry, p + same_ink, weight * plausibility + same_weight
+            total += weight * plausibility
     if not total:
         return Options([Option("", Entry(), FAINTEST, 1.0)], 1 / FAINTEST, 0.0)
-    listed = [Option(text, entry, p, weight / total) for text, entry, p, weight in found.values()]
-    listed.sort(key=lambda option: -option.weight)
+    listed = [Option(text, entry, p, weight / total) for text, (entry, p, weight) in found.items()]
+    listed.sort(key=attrgetter("weight"), reverse=True)
     return Options(listed, UNLISTED_FITS * rest / max(1 - rest, FAINTEST), total)

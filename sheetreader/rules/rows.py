@@ -2,38 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from sheetreader.model.address import CellAddress, RowAddress, RuleAddress
 from sheetreader.model.facts import Points, Rule, UnsureKind
 from sheetreader.model.reading import COLUMNS, ROLES, Column, Name, Row
-from sheetreader.model.sheet import RULE_CHOICES, Cell, Deal, Finding, HouseRules, RowKind, Settings
-from sheetreader.rules import doubts, house
+from sheetreader.model.sheet import RULE_CHOICES, Cell, Deal, Finding, RowKind, Takeover
+from sheetreader.rules import doubts, house, structure
+from sheetreader.rules.context import Context
 from sheetreader.rules.deal import Written, failed_closer, pinned_to
 from sheetreader.rules.kinds import Take, sign_of
-from sheetreader.rules.options import holds_a_number, inked
-from sheetreader.rules.story import Step, Story
+from sheetreader.rules.story import Story
 from sheetreader.rules.weighing import Weighed, World
 
 SURE_CLOSING = 0.85
-SURE_KIND = 0.98  # where another kind would change the points
-SURE_ENOUGH = 0.85  # where it would not
+UNSEEN = ("hidden", "row_hidden", "row_missing")
+_ABOUT_A_CELL = ("unsure_cell", "illegible", "hidden")
 
-
-@dataclass
-class Shown:
-    """The rows of one take."""
-
-    rows: list[Deal]
-    findings: list[Finding] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Context:
-    rules: HouseRules
-    open_rules: tuple[str, ...]
-    settings: Settings
-    story: Story
+Shown = tuple[list[Deal], list[Finding]]  # the rows of one take
 
 
 def row_of(row: Row, kind: RowKind, cells: Mapping[Column, Cell]) -> Deal:
@@ -112,9 +98,8 @@ def _judged(context: Context, take: Take, weighed: Weighed, shown: World) -> tup
     if any(finding.kind == "illegible" for finding in asked):  # whatever was found rests on a guess
         findings = [finding for finding in findings if finding.kind == "unsure_rule"]
     findings, cells = _with_missing_points(findings, cells)
-    findings += [
-        question for question in asked if all(question.address != f.address or f.severity != "doubt" for f in findings)
-    ]
+    pointed_at = {finding.address for finding in findings if finding.severity == "doubt"}
+    findings += [question for question in asked if question.address not in pointed_at]
     if closing_unsure:
         stake = "finding" if shown.wrong or weighed.share(lambda world: world.wrong) > doubts.OPEN else None
         findings.append(Finding("unsure_closing", "doubt", number, RowAddress(number, "closed"), decides=stake))
@@ -130,7 +115,7 @@ def _informed(story: Story, weighed: Weighed) -> Weighed:
     return weighed.informed(lambda world: factors.get(world.points, 0) / usual + 1e-9)
 
 
-def show_deal(context: Context, take: Take, names: Sequence[Name]) -> Shown:
+def _show_deal(context: Context, take: Take, names: Sequence[Name]) -> Shown:
     assert take.weighed is not None
     weighed = _informed(context.story, take.weighed)
     shown = doubts.choose(weighed)
@@ -151,61 +136,71 @@ def show_deal(context: Context, take: Take, names: Sequence[Name]) -> Shown:
         points=shown.points,
         points_by_rules=next(filter(None, due), shown.points),
     )
-    return Shown([first, *below], findings)
+    return [first, *below], findings
 
 
-def show_unplayed(context: Context, take: Take) -> Shown:
-    """An empty row, or one that is no deal and no total. One that cannot be seen at all is one question."""
-    row = take.rows[0]
-    shown, address = Shown([row_of(row, take.kind, {})]), RowAddress(row.number, "kind")
-    if take.kind == "deal":
-        closed = row.note.closed == 1 or row.number in context.settings.closers  # typed ahead of the numbers
-        cells = {c: replace(doubts.plain_cell(CellAddress(row.number, c), row.ink(c)), text="", value=None, parts=())
-                 for c in COLUMNS if holds_a_number(row.ink(c))}  # fmt: skip
-        shown.rows = [
-            replace(row_of(row, "deal", cells), closed=closed, closed_by=context.settings.closers.get(row.number))
-        ]
+def _empty_row(context: Context, row: Row) -> Deal:
+    """Specks in it are not shown as numbers. A "Z" is, if a person typed it ahead of them."""
+    specks = [column for column in COLUMNS if row.ink(column).numeric]
+    nothing = {
+        c: doubts.plain_cell(CellAddress(row.number, c), replace(row.ink(c), guesses=(("", 1.0),))) for c in specks
+    }
+    closer = context.settings.closers.get(row.number)
+    return replace(row_of(row, "deal", nothing), closed=row.note.closed == 1, closed_by=closer)
+
+
+def _show_unplayed(context: Context, take: Take) -> Shown:
+    """A row that scores nothing. One that cannot be seen is one question, until a person says that it is a deal."""
+    row, findings = take.rows[0], []
+    address, said = RowAddress(row.number, "kind"), context.settings.kinds.get(row.number)
     hidden = [CellAddress(row.number, column) for column in COLUMNS if row.ink(column).hidden]
-    said = context.settings.kinds.get(row.number)
     if said is None and len(hidden) > 1 and not any(ink.confirmed for ink in row.cells):
-        shown.findings = [
+        findings = [
             Finding("row_missing" if row.missing else "row_hidden", "doubt", row.number, address, None, "score")
         ]
     elif take.kind == "deal":
-        shown.findings = [Finding("hidden", "doubt", row.number, place, None, "score") for place in hidden]
-    elif take.kind == "ignore" and said is None and any(map(inked, row.cells)):
-        kind = "struck_row" if sign_of(row) == "struck" else "remark"
-        shown.findings = [Finding(kind, "note", row.number, address)]
-    return shown
+        findings = [Finding("hidden", "doubt", row.number, place, None, "score") for place in hidden]
+    elif take.kind == "ignore" and said is None and any(ink.inked for ink in row.cells):
+        findings = [Finding("struck_row" if sign_of(row) == "struck" else "remark", "note", row.number, address)]
+    return [_empty_row(context, row) if take.kind == "deal" else row_of(row, take.kind, {})], findings
 
 
-def _class_of(take: Take, row: int) -> RowKind:
-    """What a take makes of one of its rows. To be empty is as good as to be ignored."""
-    if row != take.rows[0].number:
-        return "continued"
-    return "ignore" if take.kind == "deal" and not take.played else take.kind
+def named(read: Sequence[Name], given: Sequence[str | None]) -> list[Name]:
+    """A person's word outranks the photo."""
+    return [Name(text) if text else name for name, text in zip(read, given, strict=True)]
 
 
-def unsure_kinds(context: Context, step: Step) -> list[Finding]:
-    """One question for each of a take's rows that may well be something else."""
-    findings = []
-    for row in step.take.rows:
-        if row.number in context.settings.kinds:
-            continue
-        beliefs: dict[RowKind, float] = defaultdict(float)
-        scoring = 0.0
-        for take, belief in context.story.belief.items():
-            if take.rows[0].number <= row.number <= take.rows[-1].number:
-                beliefs[_class_of(take, row.number)] += belief
-                scoring += belief if _class_of(take, row.number) == "deal" and any(take.points) else 0
-        kind = _class_of(step.take, row.number)
-        sure = beliefs.pop(kind)
-        if kind in ("total", "ignore"):  # neither scores
-            sure += beliefs.pop("total", 0) + beliefs.pop("ignore", 0)
-        at_stake = (1 - sure if any(step.take.points) else 0) if kind == "deal" else scoring
-        if kind == "players" or sure < SURE_ENOUGH or at_stake > 1 - SURE_KIND:
-            supposed = max(beliefs, key=beliefs.__getitem__) if kind == "deal" else kind
-            left, right = (name.text or name.spelling for name in row.marks.names or (Name(), Name()))
-            fact = UnsureKind(supposed, max(len(step.before.scores), 1), sign_of(row), (left, right))
-            findings.append(Finding("unsure_kind", "doubt", row.number, RowAddress(row.number, "kind"), fact, "score"))
-    return findings
+def pair_of(row: int, names: Sequence[Name]) -> Takeover:
+    left, right = names
+    spellings = None if left.text else left.spelling, None if right.text else right.spelling
+    return Takeover(row, (left.text, right.text), spellings)
+
+
+def _awaiting(findings: list[Finding], questions: Sequence[Finding]) -> list[Finding]:
+    """Nothing else is said of a row until it is known what it is. Where only the joining of two rows is unsure, the
+    questions about their cells stand either way."""
+    joined, unknown = set(), set()
+    for question in questions:
+        assert isinstance(question.address, RowAddress) and isinstance(question.fact, UnsureKind)
+        if question.fact.supposed == "continued":
+            joined |= {question.row, question.address.row}
+        else:
+            unknown.add(question.row)
+    return [f for f in findings if f.row not in unknown and (f.row not in joined or f.kind in _ABOUT_A_CELL)]
+
+
+def show_rows(context: Context, names: Sequence[Name]) -> tuple[list[Deal], list[Finding], list[Takeover]]:
+    """Every row but for the numbers of totals, what was found in them, and the new players."""
+    rows, findings, questions, takeovers = [], [], [], []
+    for step in context.story.steps:
+        take, first = step.take, step.take.rows[0]
+        if take.kind == "players":
+            given = [context.settings.row_names.get((first.number, side)) for side in (0, 1)]
+            names = named(first.marks.names or (Name(), Name()), given)
+            takeovers.append(pair_of(first.number, names))
+        shown, found = _show_deal(context, take, names) if take.played else _show_unplayed(context, take)
+        rows += shown
+        findings += found
+        if not any(finding.kind in ("row_hidden", "row_missing") for finding in found):
+            questions += structure.unsure_kinds(context, step)
+    return rows, _awaiting(findings, questions) + questions, takeovers

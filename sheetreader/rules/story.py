@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from sheetreader.model.sheet import Score, Totals
 from sheetreader.rules import games
+from sheetreader.rules.deal import MOST_POINTS
 from sheetreader.rules.kinds import Take, Takes
 from sheetreader.rules.weighing import Weighed, World
 
@@ -22,7 +23,7 @@ BLIND = 0.3  # ... of either, where some of the points cannot be seen
 MID_GAME = 0.02  # of totals, those that stand where nobody has won
 ABANDONED = 0.3  # a line under an unfinished game, against one under a finished game
 STRAINED = 0.5  # of the weight that the rows have by themselves
-MOST_STANDINGS, LIGHTEST = 60, 1e-6  # kept at each row; the weight is beside the heaviest
+MOST_STANDINGS, LIGHTEST = 60, 1e-5  # kept at each row; the weight is beside the heaviest
 
 
 class Standing(NamedTuple):
@@ -66,43 +67,50 @@ class Story:
 
 
 class Teller:
+    """`blind` says that some game points cannot be seen, so that totals prove little."""
+
     def __init__(self, takes: Takes, razem: Weighed | None, game_to: int, blind: bool) -> None:
         self.takes, self.razem, self.game_to, self.blind = takes, razem, game_to, blind
         self.start = takes.settings.start
+        self._razems = [world.totals for world in razem.worlds] if razem else []
+        self._known: dict[tuple[Take | None, Standing], list[tuple[bool, float]]] = {}
         self.first = Standing((), self.start if any(self.start) else None)
 
-    def _total_fit(self, written: Totals, habits: list[Totals], standing: Standing) -> tuple[bool, float]:
-        """Whether a row of totals is right, and its prior."""
+    def _in_a_row(self, take: Take, world: World, habits: list[Totals], standing: Standing) -> tuple[bool, float]:
+        """Whether one reading of a row of totals is right, and its prior."""
+        written = world.totals
         won = max(written[0] + written[1], default=0) >= self.game_to
-        prior = 1 if won or (standing.ended and standing.going is None) else MID_GAME
+        prior = 1 if won or take.announced or (standing.ended and standing.going is None) else MID_GAME
         if games.total_agrees(written, habits, self.game_to) and any(written):
             return True, prior
         _, numbers, points = games.distance(written, games.nearest_habit(written, habits))
-        near = numbers == 1 and points <= 3 and all(written)
+        near = numbers == 1 and points <= MOST_POINTS and all(written)
         return False, prior * (BLIND if self.blind and won else SLIP if near else FAR_OFF)
 
-    def _readings(self, weighed: Weighed, standing: Standing) -> Iterator[tuple[World, bool, float]]:
-        """Each reading of a total, whether it is right at this standing, and its weight there."""
-        if weighed is self.razem:
-            habits = games.razem_habits(standing.scores, self.game_to, self.start)
-            for world in weighed.worlds:
-                right = self.blind or games.razem_agrees(world.totals, habits)
-                yield world, right, world.weight * (1 if right else SLIP)
-        else:
-            habits = games.total_habits(standing.scores, self.start)
-            for world in weighed.worlds:
-                right, prior = self._total_fit(world.totals, habits, standing)
-                yield world, right, world.weight * prior
+    def _verdicts(self, take: Take | None, standing: Standing) -> list[tuple[bool, float]]:
+        """For each reading of a row of totals, or of Razem: whether it is right at this standing, and its weight."""
+        if (take, standing) not in self._known:
+            if take and take.weighed:
+                habits = games.total_habits(standing.scores, self.start)
+                worlds = take.weighed.worlds
+                verdicts = [self._in_a_row(take, world, habits, standing) for world in worlds]
+            else:
+                right = games.rightly_written(games.razem_habits(standing.scores, self.game_to, self.start))
+                worlds = self.razem.worlds if self.razem else []
+                verdicts = [(True, 1.0) if self.blind or each in right else (False, SLIP) for each in self._razems]
+            self._known[take, standing] = [(ok, p * w.weight) for (ok, p), w in zip(verdicts, worlds, strict=True)]
+        return self._known[take, standing]
 
-    def _fit(self, weighed: Weighed | None, standing: Standing) -> float:
+    def _fit(self, take: Take | None, standing: Standing) -> float:
+        weighed = take.weighed if take else self.razem
         if weighed is None:
             return 1.0
         murk = min(weighed.unlisted, 1)  # what nobody can read may well be right
-        return sum(weight for _, _, weight in self._readings(weighed, standing)) + murk * SLIP
+        return sum(weight for _, weight in self._verdicts(take, standing)) + murk * SLIP
 
     def _steps(self, standing: Standing, take: Take, line: float) -> Iterator[Step]:
         if take.kind == "total":
-            yield Step(standing, take, None, standing, take.weight * self._fit(take.weighed, standing))
+            yield Step(standing, take, None, standing, take.weight * self._fit(take, standing))
         elif not take.played:
             yield Step(standing, take, None, standing.closed() if take.kind == "players" else standing, take.weight)
         elif standing.going is None:
@@ -126,28 +134,28 @@ class Teller:
             for standing, weight in heaviest:
                 for take in takes:
                     if weight * take.weight >= least * heaviest[0][1]:
-                        for step in self._steps(standing, take, self.takes.break_above[index]):
+                        for step in self._steps(standing, take, self.takes.break_above[take.rows[0].number]):
                             steps[index].append(step)
                             reached[index + len(take.rows)][step.after] += weight * step.weight
         return reached, steps
 
-    def _informed(self, weighed: Weighed, standings: dict[Standing, float]) -> Weighed:
+    def _informed(self, take: Take | None, weighed: Weighed, standings: dict[Standing, float]) -> Weighed:
         """A total's readings, each as a right one and as a wrong one, given the belief in each standing above it."""
-        weights: dict[tuple[World, bool], float] = defaultdict(float)
-        all_belief = sum(standings.values())
+        weights: dict[tuple[int, bool], float] = defaultdict(float)
+        all_belief, scale = sum(standings.values()), 0.0
         for standing, belief in standings.items():
-            if belief > LIGHTEST * all_belief:
-                share = belief / all_belief / self._fit(weighed, standing)
-                for world, right, weight in self._readings(weighed, standing):
-                    weights[world, right] += share * weight
-        scale = sum(belief * min(self._fit(weighed, s), 1) for s, belief in standings.items()) / all_belief
-        worlds = [world._replace(weight=p * scale, wrong=not right) for (world, right), p in weights.items()]
+            if (share := belief / all_belief) > LIGHTEST:
+                fit = self._fit(take, standing)
+                scale += share * min(fit, 1)
+                for index, (right, weight) in enumerate(self._verdicts(take, standing)):
+                    weights[index, right] += share * weight / fit
+        worlds = [weighed.worlds[i]._replace(weight=p * scale, wrong=not right) for (i, right), p in weights.items()]
         return replace(weighed, worlds=worlds)
 
     def _up(self, reached: Weights, steps: list[list[Step]]) -> tuple[Weights, list[Step]]:
         """The weight of going on from each standing to the end of the sheet, and the likeliest story."""
         onward: Weights = [defaultdict(float) for _ in reached]
-        onward[-1].update({standing: self._fit(self.razem, standing) for standing in reached[-1]})
+        onward[-1].update({standing: self._fit(None, standing) for standing in reached[-1]})
         best: list[dict[Standing, tuple[float, list[Step]]]] = [{} for _ in reached]
         best[-1] = {standing: (fit, []) for standing, fit in onward[-1].items()}
         for index in reversed(range(len(steps))):
@@ -177,12 +185,12 @@ class Teller:
                 if step.take.kind == "total":
                     above[step.take][step.before] += share
         totals = {
-            step.take.rows[0].number: self._informed(step.take.weighed, above[step.take])
+            step.take.rows[0].number: self._informed(step.take, step.take.weighed, above[step.take])
             for step in path
             if step.take.kind == "total" and step.take.weighed
         }
         at_the_end = {standing: weight * onward[-1][standing] / whole for standing, weight in reached[-1].items()}
-        razem = self.razem and self._informed(self.razem, at_the_end)
+        razem = self.razem and self._informed(None, self.razem, at_the_end)
         alone = math.prod(
             max(take.weight for take in self.takes.at[step.take.rows[0].number - 1] if take.kind == step.take.kind)
             for step in path

@@ -4,14 +4,18 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sheetreader.model.address import Address, CellAddress, SeenAddress, SheetAddress
+from sheetreader.model.address import CellAddress, SeenAddress, SheetAddress
 from sheetreader.model.facts import WrongTotal
-from sheetreader.model.sheet import Cell, Finding, Game, Score, Settings, Totals
+from sheetreader.model.sheet import Cell, Deal, Finding, Game, Score, Settings, Totals
 from sheetreader.rules import doubts, games
+from sheetreader.rules.context import Context
 from sheetreader.rules.deal import MOST_POINTS
 from sheetreader.rules.options import PKT
 from sheetreader.rules.weighing import Weighed, World
 
+SURE_POINTS = 0.7  # of every pkt, before a total is called wrong; less doubt than that the story weighs
+EXPLAINED = 0.01  # the belief that other points, in some row, make a total right; there is then a question about them
+_GUESSES = ("unsure_kind", "unsure_new_game", "illegible", "points_missing")
 _OUTCOMES = [score for points in range(1, MOST_POINTS + 1) for score in ((points, 0), (0, points))]
 
 
@@ -75,7 +79,7 @@ def _explaining_start(ledger: Ledger, totals: Sequence[Total], marked: Sequence[
 def _lacks_a_deal(ledger: Ledger, totals: Sequence[Total], fact: WrongTotal) -> bool:
     """Whether one more deal, lost in a fold, would put right a Razem that no single slip explains."""
     lengths, numbers, _ = games.distance(fact.written, fact.due)
-    if "missing_row" in ledger.settings.accepted or lengths + numbers < 2 or len(fact.written[0]) < 2:
+    if lengths + numbers < 2 or len(fact.written[0]) < 2:
         return False
     deals = list(ledger.deals)
     for place, points in itertools.product(range(1, len(deals)), _OUTCOMES):
@@ -95,46 +99,92 @@ def _copies_a_slip(ledger: Ledger, razem: Total, totals: Sequence[Total]) -> boo
 
 
 @dataclass(frozen=True)
-class Judge:
+class _Judge:
     """A total is called wrong only if it is so under every reading, kind of row and start that is still open."""
 
+    context: Context
     ledger: Ledger
     totals: Sequence[Total]
-    marked: Sequence[int]  # rows above which a line, a gap or a total stands
     shaky: bool  # whether the points rest on a guess
 
-    def _excuse(self, fact: WrongTotal) -> Finding | None:
-        address: Address
-        if _lacks_a_deal(self.ledger, self.totals, fact):
-            kind, address = "missing_row", SeenAddress("missing_row")
-        elif start := _explaining_start(self.ledger, self.totals, self.marked):
-            kind, address, fact = "unsure_start", SheetAddress("start"), replace(fact, start=start)
-        else:
-            return None
-        return Finding(kind, "doubt", None, address, fact, "score")
+    def _excuse(self, row: int | None, fact: WrongTotal) -> Finding | None:
+        context = self.context
+        all_rows_seen = context.reading.numbered or "missing_row" in context.settings.accepted
+        if not all_rows_seen and _lacks_a_deal(self.ledger, self.totals, fact):
+            return Finding("missing_row", "doubt", row, SeenAddress("missing_row"), fact, "score")
+        marked = [number for number, p in context.takes.break_above.items() if p > 0]
+        if start := _explaining_start(self.ledger, self.totals, marked):
+            return Finding("unsure_start", "doubt", row, SheetAddress("start"), replace(fact, start=start), "score")
+        return None
 
-    def judge(self, total: Total, judged: bool) -> tuple[list[Cell], list[Finding]]:
-        weighed, shown, written = total.weighed, total.shown, total.shown.totals
-        cells, findings = doubts.cells_of(weighed, shown), []
-        if (
-            judged
-            and not self.ledger.agrees(total)
-            and (total.row or not _copies_a_slip(self.ledger, total, self.totals))
-        ):
-            fact = WrongTotal(written, games.nearest_habit(written, self.ledger.habits(total.row)))
-            place = CellAddress(total.row, PKT[0 if written[0] and written[0] != fact.due[0] else 1])
-            other = doubts.rival(weighed, shown._replace(wrong=True))
-            if other and other.picks != shown.picks:
-                cells = doubts.with_suspects(cells, weighed, other)
-            elif shown.wrong and any(cell.confidence < doubts.SURE_MISTAKE for cell in cells) and not other:
-                pass  # its own number is asked about first
-            elif not self.shaky and (excuse := self._excuse(fact)):
-                findings = [excuse if total.row is None else replace(excuse, row=total.row)]
-            elif other or self.shaky or not shown.wrong or doubts.murky(weighed, shown):
-                said = all(cell.confirmed for cell in cells)  # then only the rows can be asked about
-                findings = [Finding("unsure_razem", "note" if said else "doubt", total.row, place, fact, "score")]
+    def wrong(self, total: Total) -> bool:
+        if self.ledger.agrees(total):
+            return False
+        return total.row is not None or not _copies_a_slip(self.ledger, total, self.totals)
+
+    def accuse(self, total: Total) -> tuple[list[Cell], list[Finding]]:
+        """The cells of a total that does not add up, and the mistake or the questions that come before it."""
+        weighed, shown, written = total.weighed, total.shown._replace(wrong=True), total.shown.totals
+        fact = WrongTotal(written, games.nearest_habit(written, self.ledger.habits(total.row)))
+        place = CellAddress(total.row, PKT[0 if written[0] and written[0] != fact.due[0] else 1])
+        cells = doubts.cells_of(weighed, shown)
+        misread = replace(weighed, worlds=[w for w in weighed.worlds if w.wrong or w.picks != shown.picks])
+        explained = weighed.share(lambda world: not world.wrong and world.picks == shown.picks) > EXPLAINED
+        findings = []
+        if other := doubts.rival(misread, shown):
+            cells = doubts.with_suspects(cells, weighed, other)
+        elif not (self.shaky or explained) and (excuse := self._excuse(total.row, fact)):
+            findings = [excuse]
+        elif self.shaky or explained or not total.shown.wrong or doubts.murky(weighed, shown):
+            if all(cell.confirmed for cell in cells):  # then only the rows can be asked about
+                findings = [Finding("unsure_razem", "note", total.row, place, fact)]
             else:
-                weighed = doubts.given_the_mistake(weighed, shown)
-                cells = doubts.cells_of(weighed, shown)
-                findings = [Finding("total_wrong" if total.row else "razem_wrong", "mistake", total.row, place, fact)]
-        return cells, findings + doubts.questions(weighed, shown, cells)
+                findings = [Finding("unsure_razem", "doubt", total.row, place, fact, "score")]
+        elif all(cell.confidence > SURE_POINTS for cell in cells):
+            weighed = doubts.given_the_mistake(weighed, shown)
+            cells = doubts.cells_of(weighed, shown)
+            findings = [Finding("total_wrong" if total.row else "razem_wrong", "mistake", total.row, place, fact)]
+        asked = [
+            q for q in doubts.questions(weighed, shown, cells) if q.address != place or not _asks_at(findings, place)
+        ]
+        return cells, findings + asked
+
+
+def _asks_at(findings: Sequence[Finding], place: CellAddress) -> bool:
+    return any(finding.severity == "doubt" and finding.address == place for finding in findings)
+
+
+def _shaky(deals: Sequence[Deal], findings: Sequence[Finding]) -> bool:
+    struck = sum(finding.kind == "struck_row" for finding in findings)
+    guessed = any(finding.kind in _GUESSES and finding.decides == "score" for finding in findings)
+    torn = any(cell.doubtful and cell.confidence < SURE_POINTS for deal in deals for cell in deal.pkt)
+    return guessed or torn or struck > len(deals) / 2
+
+
+def check_totals(
+    context: Context, ledger: Ledger, deals: Sequence[Deal], findings: Sequence[Finding]
+) -> tuple[dict[int | None, list[Cell]], list[Finding]]:
+    """The cells of each total by its row, which is None for Razem, and what there is to say of them.
+
+    `findings` are those of the rows.
+    """
+    story = context.story
+    totals = [Total.of(row, weighed) for row, weighed in story.totals.items()]
+    totals += [Total.of(None, story.razem)] if story.razem else []
+    judge = _Judge(context, ledger, totals, _shaky(deals, findings))
+    unknown_habit = any(finding.kind == "unknown_habit" for finding in findings)
+    waiting = context.blind or context.length_open or unknown_habit
+    unsure_rows = {finding.row for finding in findings if finding.kind == "unsure_kind"}
+    cells: dict[int | None, list[Cell]] = {}
+    found: list[Finding] = []
+    for total in totals:
+        cut_off = total.row is None and "bottom_unseen" in context.troubles
+        unseen = cut_off or any(ink.hidden for ink in total.weighed.inks)
+        if not (waiting or unseen) and judge.wrong(total):
+            cells[total.row], about = judge.accuse(total)
+        else:
+            cells[total.row] = doubts.cells_of(total.weighed, total.shown)
+            about = doubts.questions(total.weighed, total.shown, cells[total.row])
+        known = {finding.address for finding in found}
+        found += [finding for finding in about if total.row not in unsure_rows and finding.address not in known]
+    return cells, found

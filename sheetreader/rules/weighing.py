@@ -14,9 +14,9 @@ from sheetreader.model.address import CellAddress
 from sheetreader.model.facts import Points
 from sheetreader.model.notation import Entry, joined
 from sheetreader.model.reading import COLUMNS, Ink, Row
-from sheetreader.model.sheet import Finding, Score, Totals
+from sheetreader.model.sheet import Finding, HouseRules, Score, Totals
 from sheetreader.rules import games
-from sheetreader.rules.deal import MOST_POINTS, Written, judge
+from sheetreader.rules.deal import MOST_POINTS, Written, counts, judge
 from sheetreader.rules.options import PKT, Manner, Option, Options, options
 
 # How much rarer than a plain row is one with this finding, with these very numbers.
@@ -24,7 +24,8 @@ PRIORS = {
     "pkt_wrong": 0.02, "sum_wrong": 0.01, "meld_impossible": 0.008, "oczka_impossible": 0.01, "false_call": 0.06,
     "no_points": 0.03, "points_missing": 0.005, "extra_point": 0.3, "closing_banned": 0.05,
 }  # fmt: skip
-WITHOUT_OCZKA = 0.05  # the prior of such a deal on a sheet whose other deals have them
+FAR_FROM_66, HASTY = 40, 0.1  # a call or a closing where nobody has this count is rarer still
+WITHOUT_OCZKA = 0.03  # the prior of such a deal on a sheet whose other deals have them
 MOST_WORLDS, MOST_TOTALS = 200, 40
 NEGLIGIBLE = 1e-4  # beside the heaviest world; such a one is not worth judging
 
@@ -97,19 +98,22 @@ def _combinations(cells: Sequence[Options], least: float, most: int) -> list[tup
     for cell in cells:
         lightest = least * found[0][1] * cell.listed[0].weight
         worth_it = [option for option in cell.listed if option.weight >= least * cell.listed[0].weight]
+        if len(worth_it) == 1:
+            found = [((*picks, worth_it[0]), weight * worth_it[0].weight) for picks, weight in found]
+            continue
         found = [((*picks, o), p) for picks, weight in found for o in worth_it if (p := weight * o.weight) >= lightest]
         found.sort(key=lambda each: -each[1])
         del found[most:]
     return found
 
 
-def written_of(entries: Sequence[Entry], before: Score, manner: Manner, closed: bool, after_tie: bool) -> Written:
+def written_of(entries: Sequence[Entry], before: Score, rules: HouseRules, closed: bool, after_tie: bool) -> Written:
     """A deal from the entries of its rows, each in the order of COLUMNS."""
     width = len(COLUMNS)
     if len(entries) > width:
         entries = [reduce(joined, entries[start::width]) for start in range(width)]
     left_oczka, left_meld, left_pkt, right_oczka, right_meld, right_pkt = entries
-    points = games.gained((sum(left_pkt.parts), sum(right_pkt.parts)), before, manner.rules)
+    points = games.gained((sum(left_pkt.parts), sum(right_pkt.parts)), before, rules)
     return Written((left_oczka, right_oczka), (left_meld, right_meld), points, closed, after_tie)
 
 
@@ -128,19 +132,22 @@ def weigh_deal(
     closings = sorted(((1 - z, False), (z, True)), reverse=True)
 
     def judged(picks: Picks, weight: float, p: float, closed: bool) -> World:
-        deal = written_of([pick.entry for pick in picks], before, manner, closed, after_tie)
+        deal = written_of([pick.entry for pick in picks], before, manner.rules, closed, after_tie)
         findings = tuple(judge(deal, manner.rules))
         prior = math.prod(priors.get(finding.kind, 1.0) for finding in findings)
+        if any(finding.kind == "false_call" for finding in findings) and max(counts(deal, manner.rules)) < FAR_FROM_66:
+            prior *= HASTY
         if min(deal.points) == 0 < max(deal.points) <= MOST_POINTS:  # the oczka that nobody can read may give these
             prior = max(prior, min(murk, 1))
         wrong = any(finding.severity == "mistake" for finding in findings)
         return World(picks, weight * p * prior, p * math.prod(pick.ink for pick in picks), wrong, deal, findings)
 
     plainest = _combinations(cells, 1, 1)[0]
-    heaviest, worlds = judged(*plainest, *closings[0]).weight, []
+    worlds = [judged(*plainest, *closings[0])]
+    heaviest = worlds[0].weight
     for picks, weight in _combinations(cells, NEGLIGIBLE * heaviest / plainest[1], MOST_WORLDS):
         for p, closed in closings:
-            if weight * p > NEGLIGIBLE * heaviest:
+            if weight * p > NEGLIGIBLE * heaviest and (picks, closed) != (plainest[0], closings[0][1]):
                 worlds.append(judged(picks, weight, p, closed))
                 heaviest = max(heaviest, worlds[-1].weight)
     return Weighed(places, tuple(ink for row in rows for ink in row.cells), cells, worlds)
@@ -151,6 +158,6 @@ def weigh_total(row: int | None, inks: Sequence[Ink], manner: Manner) -> Weighed
     cells = tuple(options(ink, "total", manner) for ink in inks)
     worlds = [
         World(picks, weight, math.prod(pick.ink for pick in picks))
-        for picks, weight in _combinations(cells, NEGLIGIBLE**1.5, MOST_TOTALS)
+        for picks, weight in _combinations(cells, NEGLIGIBLE / 10, MOST_TOTALS)
     ]
     return Weighed(tuple(CellAddress(row, column) for column in PKT), tuple(inks), cells, worlds)
