@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 from PIL import Image
 
@@ -10,7 +11,7 @@ from sheetreader.model.notation import parse
 from sheetreader.model.reading import Ink, Name, Note, Reading, Row
 from sheetreader.model.sheet import Settings
 from sheetreader.rules.check import check
-from sheetreader.season import intake
+from sheetreader.season import intake, twins
 from training.pages import evening
 
 ROOT = Path(__file__).parents[1]
@@ -71,8 +72,12 @@ def kinds(sheet, severity):
     return [(finding.kind, finding.row) for finding in sheet.findings if finding.severity == severity]
 
 
-def put(archive, sheet_reading, said=None):
-    """Store a reading as if it came from a new photo."""
-    with archive.transaction(write=True) as db:
-        number = db.execute("SELECT count(*) FROM shots").fetchone()[0]
-        return intake.store(db, intake.Shot(f"{number:064}.jpg", 1, f"{number}.jpg", sheet_reading), said or {})
+def put(archive, sheet_reading, said=None, apart=False):
+    """Store a reading as if it came from a new photo; with `apart`, as a new sheet, whichever it resembles."""
+    with archive.transaction(write=True) as store:
+        number = len(store.shots())
+        shot = intake.Shot(f"{number:064}.jpg", 1, f"{number}.jpg", sheet_reading)
+        if not apart:
+            return intake.file_shot(store, shot, said or {})
+        with mock.patch.object(twins, "find", return_value=None):
+            return intake.file_shot(store, shot, said or {})

@@ -76,7 +76,7 @@ def test_a_correction_is_kept_apart_and_can_be_undone(archive):
     archive.correct([1], {"1.oczka.2": "38"})
     stored = archive.get(1)
     assert (stored.sheet.status, stored.reading.rows[0].cells[3].text) == ("ok", "28")
-    archive.undo(1, archive.last_correction(1)[0])
+    archive.undo(1)
     assert archive.sheets()[0].status == "mistakes"
 
 

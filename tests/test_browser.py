@@ -51,7 +51,7 @@ def points_of_the_leader(page):
     page.get_by_role("link", name="Ranking").tap()
     page.wait_for_url("**/standings")
     fits_the_phone(page)
-    return page.locator(".ranking .pkt dd").first
+    return page.locator(".league-table td.pkt").first
 
 
 def test_from_a_photo_to_the_standings(phone, tmp_path):

@@ -2,15 +2,10 @@ import io
 import re
 import subprocess
 import time
-from types import SimpleNamespace
 
-import pytest
-
-from sheetreader.web import network
 from sheetreader.web.app import create_app
 from sheetreader.web.camera_routes import MOST_UPLOAD
 from sheetreader.web.guard import Guard
-from sheetreader.web.shortcut import shortcut
 from tests.helpers import COMMAND, ROOT, SAMPLES, put, reading, save
 
 JSON = {"Accept": "application/json"}
@@ -49,22 +44,6 @@ def test_every_link_leads_somewhere_and_names_stay_text(archive):
                     seen.add(kind)
                     waiting.append(link.replace("&amp;", "&"))
     assert len(seen) > 40
-
-
-def test_with_lan_every_route_needs_the_secret(archive):
-    client = client_of(archive, lan=True)
-    for rule in client.application.url_map.iter_rules():
-        path = re.sub(r"<any\((\w+)[^>]*>", r"\1", rule.rule)
-        path = re.sub(r"<[^>]*>", "1", path)
-        assert {client.open(f"{path}?key=wrong", method=method).status_code for method in rule.methods} == {403}
-    secret = Guard(archive.folder, True).secret()
-    assert "HttpOnly" in client.get(f"/?key={secret}").headers["Set-Cookie"]
-    assert "<svg" in client.get("/connect").text
-    restarted = client_of(archive, lan=True)
-    restarted.get(f"/?key={secret}")
-    assert restarted.get("/").status_code == 200
-    client.post("/connect")
-    assert (client.get("/").status_code, restarted.get("/").status_code) == (200, 403)
 
 
 def test_other_hosts_and_origins_are_refused(archive):
@@ -118,25 +97,3 @@ def test_a_table_that_was_not_found_is_read_by_its_corners(archive, photo, tmp_p
     corners = {"x0": 0.12, "y0": 0.22, "x1": 0.87, "y1": 0.2, "x2": 0.9, "y2": 0.85, "x3": 0.13, "y3": 0.85}
     client.post(re.search(r'href="([^"]*corners)"', page)[1], data=corners)
     assert "Everything adds up" in outcome(client, place).text
-
-
-def test_the_phone_gets_the_address_of_the_real_adapter(monkeypatch):
-    adapters = {
-        "lo": "127.0.0.1",
-        "VirtualBox Host-Only Adapter": "192.168.56.1",
-        "Bluetooth": "169.254.3.4",
-        "Intel Wi-Fi 6": "192.168.88.7",
-    }
-    monkeypatch.setattr(
-        "ifaddr.get_adapters",
-        lambda: [SimpleNamespace(nice_name=n, ips=[SimpleNamespace(ip=ip)]) for n, ip in adapters.items()],
-    )
-    assert network.home_addresses() == ["192.168.88.7", "192.168.56.1"]
-
-
-@pytest.mark.parametrize(
-    ("platform", "line"),
-    [("win32", '"py" "Józef & 100%%"'), ("darwin", "py 'Józef & 100%'"), ("linux", '"py" "Józef & 100%%"')],
-)
-def test_shortcuts_quote_their_paths(platform, line):
-    assert line in shortcut(platform, "66", ["py", "Józef & 100%"])[1].decode()

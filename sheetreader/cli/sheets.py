@@ -1,4 +1,4 @@
-"""The commands that put sheets into the archive and correct them."""
+"""The commands that put sheets into the archive and say which of them count."""
 
 import sys
 from collections import Counter
@@ -8,24 +8,18 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from sheetreader.cli import common as c
+from sheetreader.cli import editing, upkeep
+from sheetreader.cli.editing import Date, NewSeason, dated, show
 from sheetreader.cli.photos import title_of
-from sheetreader.errors import ArchiveError
-from sheetreader.model import names
 from sheetreader.texts import Language, say
 
 if TYPE_CHECKING:
+    from sheetreader.photo.pages import Page
+    from sheetreader.season.intake import Outcome
     from sheetreader.season.library import Archive
 
 app = typer.Typer()
 SheetIds = Annotated[list[int], typer.Argument(metavar="ID...")]
-Date = Annotated[str | None, typer.Option(help="The day played, such as 24.12.2025 or 2025-12-24.")]
-NewSeason = Annotated[str | None, typer.Option(help="The season's name.", show_default="the folder's name, on import")]
-
-
-def _dated(date: str | None, season: str | None) -> dict[str, str]:
-    from sheetreader.rules.corrections import normalised
-
-    return dict(normalised(address, text) for address, text in (("date", date), ("season", season)) if text is not None)
 
 
 @app.command("import")
@@ -52,97 +46,66 @@ def import_(
     melds_in_oczka: c.MeldsIn = None,
 ) -> None:
     """Read photos and store them in the archive."""
-    from sheetreader.photo.pages import pages_of
     from sheetreader.season import folders, register
     from sheetreader.season.intake import import_pages
     from sheetreader.season.questions import needs_a_look
 
-    said, archive = c.given(context) | _dated(date, season), c.open_archive(folder)
-    own = archive.folder.resolve()
-    pages = [
-        page for page in pages_of(paths) if page.path in paths or own / "photos" not in page.path.resolve().parents
-    ]
+    said, archive = c.given(context) | dated(date, season), c.open_archive(folder)
+    pages = c.find_pages(paths, lang, leave_out=[archive.folder / name for name in ("photos", "waiting", "incoming")])
     with archive.transaction() as store:
-        places = [(page, folders.said_by(page.folders, register.load(store)) | said) for page in pages]
+        people = register.load(store)
+    places = [(page, folders.said_by(page.folders, people) | said) for page in pages]
     counts, touched, failures = Counter[str](), set(), []
     outcomes = c.with_progress(import_pages(archive, places, known or [], jobs), len(pages), lang)
     for page, outcome in zip(pages, outcomes, strict=True):
         counts[outcome.result] += 1
         touched.add(outcome.id)
-        error = {"error": outcome.error.message(lang)} if outcome.error else {}
-        failures += [f"{title_of(page, lang)}: {text}" for text in error.values()]
-        if as_json:
-            c.print_json(
-                {"id": outcome.id, "source": str(page.path), "page": page.number, "result": outcome.result} | error
-            )
-        elif not error:
-            c.tell(f"{title_of(page, lang)}: {say(f'archive.{outcome.result}', lang, id=outcome.id)}")
+        if outcome.error:
+            failures.append(f"{title_of(page, lang)}: {outcome.error.message(lang)}")
+        _report(archive, page, outcome, as_json, lang)
     look = sum(sheet.id in touched and needs_a_look(sheet) for sheet in archive.sheets())
     totals = {result: counts[result] for result in ("updated", "duplicate", "unreadable")}
-    summary = say("archive.summary", lang, added=counts["added"] + counts["possible_duplicate"], look=look, **totals)
-    for line in (summary, *[say("archive.review_hint", lang)] * bool(look)):
-        (c.complain if as_json else c.tell)(line)
+    tell = c.complain if as_json else c.tell
+    tell(say("archive.summary", lang, added=counts["added"] + counts["possible_duplicate"], look=look, **totals))
+    if look:
+        tell(say("archive.review_hint", lang))
     for line in failures:
         c.complain(line)
     raise typer.Exit(int(bool(failures)))
 
 
-def _show(archive: "Archive", sheet: int, as_json: bool, lang: Language) -> None:
-    from sheetreader.export import stored_record
+def _report(archive: "Archive", page: "Page", outcome: "Outcome", as_json: bool, lang: Language) -> None:
+    """One page's line. A retake says what it changed, and the verdict after that."""
+    from sheetreader.output import messages
+    from sheetreader.season import news
 
-    stored = archive.get(sheet)
+    stored = archive.get(outcome.id, removed_too=True) if outcome.id and outcome.replaced else None
+    changes = archive.changes(stored, outcome.replaced) if stored and outcome.replaced else []
+    told = [*news.lines(stored.sheet, changes, lang), messages.verdict(stored.sheet, lang)] if stored else []
     if as_json:
-        c.print_json(stored_record(archive, stored, lang))
-    else:
-        from sheetreader.output.terminal import report
+        record = {"id": outcome.id, "source": str(page.path), "page": page.number, "result": outcome.result}
+        if outcome.error:
+            record["error"] = outcome.error.message(lang)
+        if stored:
+            record["changes"] = [
+                {"cell": each.now.address, "was": each.was.text if each.was else "", "now": each.now.text}
+                for each in changes
+            ]
+            record["message"] = " ".join(told)
+        c.print_json(record | {flag: True for flag in ("removed", "mended") if getattr(outcome, flag)})
+    if outcome.error or (as_json and not outcome.removed):
+        return
+    key = "stays_removed" if outcome.removed else "clearer" if stored and outcome.result == "duplicate" else None
+    line = f"{title_of(page, lang)}: {say(f'archive.{key or outcome.result}', lang, id=outcome.id)}"
+    (c.complain if as_json else c.tell)(line)
+    for sentence in [say("archive.mended", lang), *told] if outcome.mended else told:
+        c.tell(f"  {sentence}")
 
-        title = ", ".join(
-            filter(None, (f"{say('word.sheet', lang)} {sheet}", stored.date, stored.season, stored.source))
-        )
-        c.show(report(stored.sheet, title, lang))
 
-
-@app.command()
-def show(sheet: c.SheetId, lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = False) -> None:
+@app.command("show")
+def show_(sheet: c.SheetId, lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = False) -> None:
     """Show a stored sheet, with its corrections."""
-    _show(c.open_archive(folder), sheet, as_json, lang)
-
-
-@app.command()
-def correct(
-    sheet: c.SheetId,
-    cell: Annotated[
-        str,
-        typer.Argument(
-            help="Such as 4.pkt.2, razem.pkt.1, 4.closed, 4.new_game, name.1, date, rule.game_to or continues."
-        ),
-    ],
-    text: Annotated[str, typer.Argument(help='What is written there; "" for nothing.')],
-    lang: c.Lang,
-    folder: c.Folder = None,
-    as_json: c.AsJson = False,
-) -> None:
-    """Say what stands in a cell, and check the sheet again."""
-    archive = c.open_archive(folder)
-    archive.correct([sheet], {cell: text})
-    _show(archive, sheet, as_json, lang)
-
-
-@app.command()
-def undo(
-    sheet: c.SheetId,
-    lang: c.Lang,
-    cell: Annotated[str | None, typer.Argument(help="Undo this cell's last correction instead.")] = None,
-    folder: c.Folder = None,
-    as_json: c.AsJson = False,
-) -> None:
-    """Take back a sheet's last correction."""
-    archive = c.open_archive(folder)
-    last = archive.last_correction(archive.get(sheet).id, cell and names.key(cell))
-    if last is None:
-        raise ArchiveError("no_correction", {"id": sheet})
-    archive.undo(sheet, last[0])
-    _show(archive, sheet, as_json, lang)
+    show(c.open_archive(folder), sheet, as_json, lang)
 
 
 @app.command("set")
@@ -156,9 +119,13 @@ def set_(
     as_json: c.AsJson = False,
 ) -> None:
     """Change the day or the season of many sheets at once."""
-    if not (said := _dated(date, season)) or not (sheets or in_season is not None):
+    if not (said := dated(date, season)) or not (sheets or in_season is not None):
         raise typer.BadParameter("name sheets or --in-season, and give --date or --season")
+    from sheetreader.season import seasons
+
     archive = c.open_archive(folder)
+    if in_season and not seasons.find(found := seasons.every(archive), in_season):
+        raise seasons.missing(found, in_season)
     chosen = sorted(
         {*(sheets or []), *(each.id for each in (archive.sheets(in_season) if in_season is not None else []))}
     )
@@ -167,9 +134,19 @@ def set_(
 
 
 def _set_removed(sheets: list[int], result: str, folder: Path | None, as_json: bool, lang: Language) -> None:
-    c.open_archive(folder).set_removed(sheets, result == "removed")
-    for sheet in sheets:
-        c.print_json({"id": sheet, "result": result}) if as_json else c.tell(say(f"archive.{result}", lang, id=sheet))
+    archive = c.open_archive(folder)
+    counted = {each.id for each in archive.sheets() if not each.duplicate_of}
+    for sheet, left in zip(sheets, archive.set_removed(sheets, result == "removed"), strict=True):
+        joined = counted & archive.get(left, removed_too=True).paper.members - {sheet} if result == "restored" else ()
+        if as_json:
+            c.print_json({"id": left, "result": result})
+        elif joined:
+            c.tell(say("archive.joined", lang, id=sheet, other=min(joined), left=left))
+        else:
+            c.tell(say(f"archive.{result}", lang, id=left))
+    for each in archive.sheets():
+        if each.duplicate_of and (each.id in counted or each.id in sheets):
+            c.complain(say("archive.in_question", lang, id=each.id, other=each.duplicate_of))
 
 
 @app.command()
@@ -196,7 +173,7 @@ def settle(
     from sheetreader.season import intake
 
     archive = c.open_archive(folder)
-    _show(archive, intake.settle(archive, sheet, answer == "same"), as_json, lang)
+    show(archive, intake.settle(archive, sheet, answer == "same"), as_json, lang)
 
 
 @app.command()
@@ -208,12 +185,12 @@ def reread(
     jobs: c.Jobs = None,
 ) -> None:
     """Read stored photos again with the current model; corrections stay."""
-    from sheetreader.season import intake
+    from sheetreader.season import rereading
 
     archive, failed = c.open_archive(folder), False
     sheets = sheets or [each.id for each in archive.sheets()]
     for sheet, error in zip(
-        sheets, c.with_progress(intake.reread(archive, sheets, jobs), len(sheets), lang), strict=True
+        sheets, c.with_progress(rereading.reread(archive, sheets, jobs), len(sheets), lang), strict=True
     ):
         failed |= error is not None
         text = error.message(lang) if error else say("archive.reread", lang)
@@ -243,3 +220,7 @@ def review(
         reviewing.list_questions(archive, sheets, as_json, lang)
     else:
         reviewing.ask_questions(archive, sheets, lang)
+
+
+app.add_typer(editing.app)
+app.add_typer(upkeep.app)

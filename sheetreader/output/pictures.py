@@ -7,25 +7,32 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from sheetreader.model.reading import Quad
-from sheetreader.model.sheet import Cell, Sheet
+from sheetreader.errors import UnreadableError
+from sheetreader.model.address import Address, CellAddress, NameAddress, RowAddress, RuleAddress, SheetAddress
+from sheetreader.model.reading import COLUMNS, Quad, Reading
+from sheetreader.model.sheet import RULE_CHOICES, Cell, Deal, Sheet
 from sheetreader.output.fonts import font_file
 from sheetreader.photo.loading import Photo
 from sheetreader.vision.warp import Box, bounds, corners, grown, project
 
-ROW = 60  # pixels
-READING, MISTAKE, DOUBT = "#0b4f9e", "#c01818", "#9a5b00"
+ROW, CLOSE_UP_ROW = 60, 130  # pixels
+STRIP_MARGIN = 0.18  # rows
+ROWS_AROUND = 1.6  # that are shown above and below a row whose kind is in question
+READING, MISTAKE, DOUBT, PAGE = "#0b4f9e", "#c01818", "#9a5b00", "#f7f4ec"
 
 
 class Straightened:
-    """A photo seen square on to its deal table."""
+    """A photo seen square on to its deal table. Rows that were typed in have no place on it."""
 
     def __init__(self, photo: Photo, sheet: Sheet, row: float = ROW) -> None:
         self.photo, self.sheet, self.row = photo, sheet, row
-        first, last = sheet.rows[0].cells, sheet.rows[-1].cells
+        placed = [deal.cells for deal in sheet.rows if all(cell.quad for cell in deal.cells)]
+        if not placed:
+            raise UnreadableError("no_photo")
+        first, last = placed[0], placed[-1]
         outline = np.array([first[0].quad[0], first[-1].quad[1], last[-1].quad[2], last[0].quad[3]], np.float32)
         sides = np.linalg.norm(outline - np.roll(outline, -1, 0), axis=1)
-        height = row * len(sheet.rows)
+        height = row * len(placed)
         flat = corners((0, 0, height * (sides[0] + sides[2]) / (sides[1] + sides[3]), height))
         self.matrix = cv2.getPerspectiveTransform(outline, flat.astype(np.float32))
         self.matrix *= np.sign(self.matrix[2] @ [*outline[0], 1])
@@ -58,23 +65,90 @@ class Straightened:
         return left - 0.8 * self.row, top, right, bottom
 
     @property
+    def outline(self) -> Quad:
+        """The table's corners on the photo."""
+        points = np.clip(project(np.linalg.inv(self.matrix), corners(self.whole)), 0, self.photo.size)
+        return tuple((x, y) for x, y in points.tolist())
+
+    @property
     def house_rules(self) -> Box:
         left, _, right, bottom = self.whole
         return left, bottom - self.row / 2, right, bottom + 0.3 * (right - left)
 
-    def close_up(self, quad: Quad, around: Sequence[Quad] = ()) -> Image.Image:
-        """One cell, framed, with a little of its surroundings or with the cells `around` it."""
-        view = grown(self.box(quad, *around), self.row * 0.45)
+    def _framed(self, view: Box, quads: Sequence[Quad]) -> Image.Image:
         picture = self.picture(view)
-        frame = np.subtract(grown(self.box(quad), self.row / 12), view[:2] * 2).tolist()
-        ImageDraw.Draw(picture).rounded_rectangle(
-            frame, self.row / 6, outline=READING, width=max(int(self.row / 30), 2)
-        )
+        if quads:
+            frame = np.subtract(grown(self.box(*quads), self.row / 12), view[:2] * 2).tolist()
+            width = max(int(self.row / 30), 2)
+            ImageDraw.Draw(picture).rounded_rectangle(frame, self.row / 6, outline=READING, width=width)
+        return picture
+
+    def close_up(self, *quads: Quad, margin: float = 0.45) -> Image.Image:
+        """Cells in a frame, with a `margin` of their surroundings, in rows."""
+        return self._framed(grown(self.box(*quads), self.row * margin), quads)
+
+    def strip(self, cells: Sequence[Quad], framed: Sequence[Quad] = ()) -> Image.Image:
+        """A row in two halves, one below the other: in one piece it is too small to read on a phone."""
+        left, top, right, bottom = grown(self.box(*cells), self.row * STRIP_MARGIN)
+        whole = self._framed((left, top, right, bottom), framed)
+        cut = min((self.box(cell)[0] - left for cell in cells), key=lambda edge: abs(edge - whole.width / 2))
+        overlap = self.row * STRIP_MARGIN
+        halves = [
+            whole.crop((0, 0, int(cut + overlap), whole.height)),
+            whole.crop((int(cut - overlap), 0, whole.width, whole.height)),
+        ]
+        step = whole.height + int(self.row / 8)
+        picture = Image.new(whole.mode, (max(half.width for half in halves), step + whole.height), PAGE)
+        for index, half in enumerate(halves):
+            picture.paste(half, (0, index * step))
         return picture
 
 
 def _label(cell: Cell) -> str:
-    return f"={cell.value}" if len(cell.parts) > 1 and not cell.address.startswith("razem") else cell.text
+    return f"={cell.value}" if len(cell.parts) > 1 else cell.text
+
+
+def _row_quads(deal: Deal) -> list[Quad]:
+    return [quad for quad in (*(cell.quad for cell in deal.cells), deal.note_quad) if quad]
+
+
+def quads_at(sheet: Sheet, reading: Reading, address: Address) -> list[Quad]:
+    """Where on the photo an address is written; nowhere, for much that was typed in."""
+    match address:
+        case CellAddress():
+            found = [sheet.cells[str(address)].quad] if str(address) in sheet.cells else []
+        case RowAddress(row, "trump" | "closed") if row <= len(sheet.rows):
+            found = [sheet.rows[row - 1].note_quad or sheet.rows[row - 1].pkt[1].quad]
+        case RowAddress(row) if row <= len(sheet.rows):
+            found = _row_quads(sheet.rows[row - 1])
+        case NameAddress(player, None):
+            found = [reading.names[player].quad]
+        case NameAddress(player, int(row)) if row <= len(sheet.rows):
+            found = [sheet.rows[row - 1].cell(column).quad for column in COLUMNS if column.player == player]
+        case RuleAddress(rule) if rule in RULE_CHOICES:
+            found = [reading.box_quad]
+        case SheetAddress("date"):
+            found = [reading.day.quad]
+        case _:
+            found = []
+    return [quad for quad in found if quad]
+
+
+def close_up(photo: Photo, sheet: Sheet, reading: Reading, address: Address, in_row: bool = False) -> Image.Image:
+    """The part of the photo that an address is about, alone or in its row; else the whole table."""
+    quads, view = quads_at(sheet, reading, address), Straightened(photo, sheet, CLOSE_UP_ROW)
+    row = address.row if isinstance(address, CellAddress | RowAddress | NameAddress) else None
+    if not quads:
+        view = Straightened(photo, sheet)
+        return view.picture(view.house_rules if address in map(RuleAddress, RULE_CHOICES) else view.whole)
+    if in_row and row:
+        cells = _row_quads(sheet.rows[row - 1])
+        return view.strip(cells, () if quads == cells else quads)
+    if in_row and isinstance(address, CellAddress):
+        return view.close_up(*(cell.quad for cell in sheet.razem if cell.quad))
+    if isinstance(address, RowAddress) and len(quads) > 1:
+        return Straightened(photo, sheet).close_up(*quads, margin=ROWS_AROUND)
+    return (Straightened(photo, sheet) if isinstance(address, RuleAddress) else view).close_up(*quads)
 
 
 def overlay(photo: Photo, sheet: Sheet) -> Image.Image:
@@ -83,9 +157,10 @@ def overlay(photo: Photo, sheet: Sheet) -> Image.Image:
     picture, font = view.picture(view.whole), ImageFont.truetype(font_file(bold=True), ROW * 0.42)
     draw, origin = ImageDraw.Draw(picture, "RGBA"), view.whole[:2] * 2
     marks = {f.cell: f.severity for f in sheet.findings if f.severity != "note"}
-    places = [(cell.address, cell.quad, _label(cell)) for cell in sheet.cells.values()]
-    places += [(f"{row.row}.closed", row.note_quad, "Z" * row.closed) for row in sheet.rows if row.note_quad]
-    for address, quad, label in places:
+    places = [(cell.address, cell.quad, _label(cell)) for row in sheet.rows for cell in row.cells]
+    places += [(cell.address, cell.quad, cell.text) for cell in sheet.razem]
+    places += [(str(RowAddress(row.row, "closed")), row.note_quad, "Z" if row.closed else "") for row in sheet.rows]
+    for address, quad, label in (place for place in places if place[1]):
         left, top, right, bottom = np.subtract(view.box(quad), origin).tolist()
         colour, sign = {"mistake": (MISTAKE, "!"), "doubt": (DOUBT, "?"), "": (READING, "")}[marks.get(address, "")]
         if sign == "!":
@@ -97,6 +172,18 @@ def overlay(photo: Photo, sheet: Sheet) -> Image.Image:
             at = right - 6, top + 4
             draw.rounded_rectangle(grown(draw.textbbox(at, text, font, "rt"), 3), 4, colour if sign else "#ffffffd0")
             draw.text(at, text, "white" if sign else colour, font, "rt")
+    return picture
+
+
+def stand_in(width: int = 168, height: int = 208) -> Image.Image:
+    """An empty table, for the thumbnail of a sheet that has no photo."""
+    picture, margin, row = Image.new("RGB", (width, height), "white"), width // 12, height // 11
+    draw = ImageDraw.Draw(picture)
+    draw.rectangle((margin, row, width - margin, 2 * row), "#e2f0e7")
+    for y in range(row, height - row + 1, row):
+        draw.line((margin, y, width - margin, y), "#8fa598", 2)
+    for x in np.linspace(margin, width - margin, 5).tolist():
+        draw.line((x, row, x, height // row * row - row), "#8fa598", 2)
     return picture
 
 

@@ -22,6 +22,8 @@ from sheetreader.model.sheet import CHOICES, ROW_KINDS, RowKind, Settings
 
 LONGEST_NAME = 60
 YES_NO = ("yes", "no")
+TYPED_IN = "typed"  # of a part that the photo does not show: all of it has been typed in
+NOTHING = "-"  # for shells that drop an empty argument
 _ROW_CHOICES: dict[str, tuple[str, ...]] = {
     "trump": (*SUITS, ""),
     "closed": ("no", "yes", "1", "2"),
@@ -56,6 +58,8 @@ def choices(address: Address | str) -> tuple[str, ...]:
             return _ROW_CHOICES[fact]
         case RuleAddress(rule) if rule in CHOICES:
             return YES_NO if CHOICES[rule][0] is True else tuple(map(str, CHOICES[rule]))
+        case SeenAddress("top_unseen" | "bottom_unseen"):
+            return (*YES_NO, TYPED_IN)
         case SeenAddress():
             return YES_NO
     return ()
@@ -68,6 +72,11 @@ def holds_numbers(address: Address | str) -> bool:
 def row_of(address: Address | str) -> int | None:
     place = _parsed(address)
     return place.row if isinstance(place, CellAddress | RowAddress | NameAddress) else None
+
+
+def is_about_the_photo(address: Address) -> bool:
+    """Whether what is said there may be untrue of another photo of the sheet."""
+    return isinstance(address, CellAddress | RowAddress | SeenAddress) or row_of(address) is not None
 
 
 def checked_name(text: str) -> str:
@@ -112,7 +121,10 @@ def _checked_text(address: Address, text: str) -> str:
 def normalised(address: str, text: str) -> tuple[str, str]:
     """A correction in the spelling in which it is stored. Raises InputError if it is none."""
     place = typed_address(address)
-    return str(place), _checked_text(place, names.tidy(text))
+    text = names.tidy(text)
+    if text == NOTHING and not isinstance(place, CellAddress):  # in a cell it is the dash that people write
+        text = ""
+    return str(place), _checked_text(place, text)
 
 
 def _statements(said: Mapping[str, str]) -> Iterator[tuple[Address, str]]:
@@ -201,5 +213,6 @@ def corrected(reading: Reading, said: Mapping[str, str]) -> Reading:
         reading,
         rows=tuple(_row(row, said) for row in reading.rows),
         razem=_razem(reading, said),
+        troubles=tuple(trouble for trouble in reading.troubles if said.get(str(SeenAddress(trouble))) != TYPED_IN),
         names=tuple(_name(name, said.get(str(NameAddress(player)))) for player, name in enumerate(reading.names)),
     )

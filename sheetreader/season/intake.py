@@ -1,29 +1,28 @@
 """Puts read photos into the archive so that each sheet counts once."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Literal
 
-from sheetreader.archive import codec
 from sheetreader.archive.originals import content_name
-from sheetreader.archive.store import Store
-from sheetreader.errors import ArchiveError, UnreadableError
+from sheetreader.archive.store import ShotRecord, Store
+from sheetreader.errors import UnreadableError
 from sheetreader.model import names
-from sheetreader.model.reading import ROLES, Quad, Reading
-from sheetreader.model.sheet import Sheet
+from sheetreader.model.reading import Quad, Reading
 from sheetreader.photo.pages import Page
+from sheetreader.photo.sources import Source
 from sheetreader.rules import corrections
 from sheetreader.rules.check import check
-from sheetreader.season import likeness, register, roster
-from sheetreader.season import stored as records
+from sheetreader.season import days, filing, likeness, papers, retakes, roster, twins
 from sheetreader.season.library import Archive
-from sheetreader.season.stored import Stored
+from sheetreader.season.papers import Act, Key, Paper
+from sheetreader.season.stored import derive, empty_reading, load, record
+from sheetreader.season.twins import Candidate, Twin
 from sheetreader.system import batch
 
 Result = Literal["added", "duplicate", "updated", "possible_duplicate", "unreadable"]
+SURELY_ANOTHER = -10.0  # log-odds, below which a photo is not even asked about as the retake that it was meant to be
 
 
 @dataclass(frozen=True)
@@ -31,158 +30,115 @@ class Outcome:
     result: Result
     id: int | None = None
     error: UnreadableError | None = None
+    replaced: int | None = None  # the reading that the sheet was shown by until now
+    removed: bool = False  # the photo is of a removed sheet, which stays so
+    mended: bool = False  # the archive's copy of the photo was damaged or gone
 
 
 @dataclass(frozen=True)
 class Shot:
     """One page of one file, read."""
 
-    photo: str  # its name in the archive
+    photo: str | None  # its name in the archive
     page: int
     source: str
     reading: Reading
     corners: Quad | None = None
 
 
-def _flaws(reading: Reading) -> int:
-    hidden = sum(ink.hidden for row in reading.rows for ink in row.cells)
-    return 10 * len(set(reading.troubles) - {"no_tesseract"}) + hidden
+def _file(store: Store, sheet: int, shot: Shot) -> int:
+    """Returns the number of the shot's reading."""
+    number = store.add_shot(sheet, shot.photo, shot.page, names.printable(shot.source))
+    return store.add_reading(number, shot.reading, shot.corners)
 
 
-def _shows_more(new: Reading, old: Reading) -> bool:
-    """More rows or more of Razem filled in, or the same without the old photo's flaws."""
-
-    def filled(reading: Reading) -> tuple[int, int, int]:
-        sheet = check(reading, corrections.settings_of({}))
-        deals = [deal for deal in sheet.rows if any(cell.value for cell in deal.cells)]
-        return len(deals), sum(any(deal.points) for deal in deals[-1:]), sum(len(cell.parts) for cell in sheet.razem)
-
-    mine, theirs = filled(new), filled(old)
-    if mine[0] != theirs[0] or _flaws(new) == _flaws(old):
-        return mine > theirs and (mine[:2] > theirs[:2] or all(ink.guesses[0][1] > 0.9 for ink in old.razem))
-    return _flaws(new) < _flaws(old)
+def _fill_in(store: Store, sheet: int, said: Mapping[str, str]) -> bool:
+    """What comes with another photo never replaces what was said before, and never moves a sheet to a season."""
+    known = {entry.key for entry in papers.get(store, sheet).entries} | {"season"}
+    if news := {address: text for address, text in said.items() if address not in known}:
+        record(store, sheet, news, "import")
+    return bool(news)
 
 
-def _texts(reading: Reading) -> dict[str, str]:
-    cells = {
-        f"{row.number}.{ROLES[i % 3]}.{i // 3 + 1}": ink.text for row in reading.rows for i, ink in enumerate(row.cells)
-    }
-    return cells | {f"razem.pkt.{side}": ink.text for side, ink in enumerate(reading.razem, 1)}
+def _again(store: Store, shot: ShotRecord, said: Mapping[str, str], named: bool) -> Outcome:
+    """For a page whose bytes are stored. A removed sheet comes back only for a photo that was given by its name."""
+    paper = papers.get(store, papers.owner(store, shot), removed_too=True)
+    if not paper.removal:
+        if _fill_in(store, paper.id, said):
+            derive(store, paper.id)
+        return Outcome("duplicate", paper.id)
+    if not named:
+        return Outcome("duplicate", paper.id, removed=True)
+    sheet = filing.bring_back(Act(store, "import", "import"), paper)
+    _fill_in(store, sheet, said)
+    stored = derive(store, sheet)
+    return Outcome("possible_duplicate" if stored and stored.duplicate_of else "added", sheet)
 
 
-def _switch(db: Store, old: Stored, shot: int, reading: Reading) -> None:
-    """Show a sheet by a newer photo. Corrections carry over, except where new writing has come since."""
-    before, after, played = _texts(old.reading), _texts(reading), {deal.row for deal in old.sheet.deals}
-    for address, text in old.said.items():
-        rewritten = before.get(address) != after.get(address) and after.get(address, "") not in ("", text)
-        open_end = address.startswith("razem") or corrections.row_of(address) not in played
-        if address.startswith("seen.") or (rewritten and open_end):
-            db.execute("UPDATE corrections SET undone = 1 WHERE sheet = ? AND address = ?", [old.id, address])
-    for side, (was, name) in enumerate(zip(old.sheet.players, reading.names, strict=True), 1):
-        if was and not name.text and f"name.{side}" not in old.said:
-            records.say(db, old.id, f"name.{side}", was, "import")
-    db.execute("UPDATE sheets SET shot = ? WHERE id = ?", [shot, old.id])
+def _retake(store: Store, sheet: int, shot: Shot, said: Mapping[str, str]) -> Outcome:
+    before, act = load(store, sheet), Act(store, "import", "import")
+    reading = _file(store, sheet, shot)
+    choice = retakes.better(store, papers.get(store, sheet), before.shown, reading)
+    act.add(sheet, Key.SHOWN, reading=choice.reading)
+    _fill_in(store, sheet, said)
+    if after := derive(store, sheet):
+        filing.ask_if_alike_now(act, after, before.fingerprint)
+    if choice.reading != reading:
+        return Outcome("duplicate", sheet)
+    return Outcome("updated" if choice.news else "duplicate", sheet, replaced=before.shown)
 
 
-def _fill_in(db: Store, sheet: int, said: Mapping[str, str]) -> None:
-    """What is said at an import never replaces what was said before."""
-    known = records.said_of(db, sheet)
-    for address, text in said.items():
-        if address not in known:
-            records.say(db, sheet, address, text, "import")
+def _new_sheet(store: Store, shot: Shot, said: Mapping[str, str], maybe: int | None = None) -> int:
+    sheet, act = store.add_sheet(), Act(store, "import", "import")
+    act.add(sheet, Key.SHOWN, reading=_file(store, sheet, shot))
+    if maybe:
+        act.add(sheet, Key.MAYBE, maybe, origin="program")
+    record(store, sheet, said, "import")
+    derive(store, sheet)
+    return sheet
 
 
-def _twin(db: Store, sheet: Sheet, reading: Reading, but: int = 0) -> tuple[Stored, bool] | None:
-    query = """SELECT id, fingerprint FROM sheets JOIN derived ON sheet = id
-               WHERE NOT removed AND id != ? ORDER BY duplicate_of IS NOT NULL, id"""
-    rows = db.execute(query, [but]).fetchall()
-    match = likeness.best_match(likeness.fingerprint(sheet), [row["fingerprint"] for row in rows], shifts=True)
-    if match is None:
-        return None
-    other = records.load(db, rows[match.index]["id"])
-    pairs = zip(reading.names, other.reading.names, strict=True)
-    person = register.load(db).person
-    strangers = all(a.text and b.text and person(a.text) != person(b.text) for a, b in pairs)
-    return other, match.sure and not strangers
+def _as_meant(store: Store, candidate: Candidate, meant: Paper) -> Twin | None:
+    """A person has said which sheet the photo is of; only its numbers can say otherwise."""
+    stored = load(store, meant.id)
+    alike = likeness.compare(candidate.fingerprint, stored.fingerprint)
+    blurred = "blurred" in candidate.reading.troubles + stored.reading.troubles
+    sure = alike.evidence > 0 or not alike.compared or blurred
+    return Twin(meant.id, sure, alike.evidence, typed=False) if sure or alike.evidence > SURELY_ANOTHER else None
 
 
-def _stored_before(db: Store, photo: str, page: int, said: Mapping[str, str]) -> Outcome | None:
-    query = "SELECT sheet, removed FROM shots JOIN sheets ON sheets.id = sheet WHERE photo = ? AND page = ?"
-    if not (row := db.execute(query, [photo, page]).fetchone()):
-        return None
-    sheet, result = row["sheet"], Outcome("duplicate", row["sheet"])
-    if row["removed"]:
-        stored = records.load(db, sheet, removed_too=True)
-        twin = _twin(db, stored.sheet, stored.reading, but=sheet)
-        db.execute("UPDATE sheets SET removed = 0, duplicate_of = ? WHERE id = ?", [twin and twin[0].id, sheet])
-        db.executemany("UPDATE corrections SET undone = 1 WHERE sheet = ? AND address = ?", [(sheet, a) for a in said])
-        result = Outcome("possible_duplicate" if twin else "added", sheet)
-    if row["removed"] or said.keys() - records.said_of(db, sheet).keys():
-        _fill_in(db, sheet, said)
-        records.derive(db, sheet)
-    return result
+def file_shot(
+    store: Store, shot: Shot, said: Mapping[str, str], named: bool = True, onto: int | None = None
+) -> Outcome:
+    """Record a shot whose photo is in the archive already. `onto` is the sheet that it was taken as a retake of."""
+    if known := shot.photo and store.shot_of_page(shot.photo, shot.page):
+        return _again(store, known, said, named)
+    sheet = check(shot.reading, corrections.settings_of(said))
+    fingerprint = likeness.fingerprint(likeness.table_of(sheet, shot.reading))
+    candidate = Candidate(fingerprint, shot.reading, sheet.players, days.day_of(said, shot.reading))
+    twin = twins.find(store, candidate)
+    meant = papers.find(store, onto) if onto else None
+    if meant and not meant.removal and not (twin and twin.sure):
+        twin = _as_meant(store, candidate, meant) or twin
+    if twin and twin.sure:
+        return _retake(store, twin.id, shot, said)
+    return Outcome("possible_duplicate" if twin else "added", _new_sheet(store, shot, said, twin and twin.id))
 
 
-def store(db: Store, shot: Shot, said: Mapping[str, str]) -> Outcome:
-    """Record a shot whose photo is in the archive already."""
-    if before := _stored_before(db, shot.photo, shot.page, said):
-        return before
-    twin, same = _twin(db, check(shot.reading, corrections.settings_of(said)), shot.reading) or (None, False)
-    result: Result = "duplicate" if same else "possible_duplicate" if twin else "added"
-    sheet = (
-        twin.id
-        if twin and same
-        else db.execute("INSERT INTO sheets (duplicate_of) VALUES (?)", [twin and twin.id]).lastrowid
-    )
-    values = (
-        sheet,
-        shot.photo,
-        shot.page,
-        names.printable(shot.source),
-        records.now(),
-        shot.corners and json.dumps(shot.corners),
-    )
-    number = db.execute("INSERT INTO shots VALUES (NULL, ?, ?, ?, ?, ?, ?)", values).lastrowid
-    assert sheet and number
-    db.execute("INSERT INTO readings VALUES (?, ?, ?)", [number, shot.reading.model, codec.dumps(shot.reading)])
-    if not (twin and same):
-        db.execute("UPDATE sheets SET shot = ? WHERE id = ?", [number, sheet])
-    elif _shows_more(shot.reading, twin.reading):
-        _switch(db, twin, number, shot.reading)
-        result = "updated"
-    _fill_in(db, sheet, said)
-    records.derive(db, sheet)
-    return Outcome(result, sheet)
+def type_in(archive: Archive, said: Mapping[str, str], beside: Page | None = None, source: str = "") -> int:
+    """Start an empty sheet, perhaps `beside` a photo that could not be read. A stored photo gives its own sheet."""
+    photo, page = (content_name(beside.path), beside.number) if beside else (None, 1)
+    if beside and photo:
+        archive.originals.keep(beside.path, photo)
+    with archive.transaction(write=True) as store:
+        outcome = file_shot(store, Shot(photo, page, source, empty_reading()), said)
+    assert outcome.id
+    return outcome.id
 
 
 def settle(archive: Archive, sheet: int, same: bool) -> int:
-    """Answer whether a possible duplicate is one. Returns the sheet that remains."""
-    with archive.transaction(write=True) as db:
-        copy = records.load(db, sheet)
-        if copy.duplicate_of is None:
-            raise ArchiveError("not_in_question", {"id": sheet})
-        db.execute("UPDATE sheets SET duplicate_of = NULL WHERE id = ?", [sheet])
-        if not same:
-            return sheet
-        first = records.load(db, copy.duplicate_of)
-        keep, drop = (copy, first) if _shows_more(copy.reading, first.reading) else (first, copy)
-        aligned = "top_unseen" not in copy.reading.troubles + first.reading.troubles
-        said = {
-            a: t
-            for a, t in drop.said.items()
-            if not a.startswith(("seen.", "razem.", "continues")) and (aligned or not corrections.row_of(a))
-        }
-        _fill_in(db, keep.id, said)
-        db.execute("UPDATE sheets SET removed = 1, duplicate_of = ? WHERE id = ?", [keep.id, drop.id])
-        db.execute("UPDATE sheets SET duplicate_of = ? WHERE duplicate_of = ?", [keep.id, drop.id])
-        db.execute(
-            "UPDATE corrections SET text = ? WHERE address = 'continues' AND text = ?", [str(keep.id), str(drop.id)]
-        )
-        for row in db.execute(
-            "SELECT sheet FROM derived WHERE continues = ? OR sheet IN (?, ?)", [drop.id, drop.id, keep.id]
-        ).fetchall():
-            records.derive(db, row["sheet"])
-        return keep.id
+    with archive.transaction(write=True) as store:
+        return filing.settle(store, sheet, same)
 
 
 def read_shot(place: tuple[Page, Quad | None], known: Sequence[str]) -> Reading:
@@ -191,23 +147,26 @@ def read_shot(place: tuple[Page, Quad | None], known: Sequence[str]) -> Reading:
     return read_page(place[0], known, place[1])
 
 
-def add(archive: Archive, path: Path, shot: Shot, said: Mapping[str, str]) -> Outcome:
+def add(archive: Archive, page: Page, shot: Shot, said: Mapping[str, str]) -> Outcome:
     """The photo is safe on disk before the database names it."""
     try:
-        archive.originals.keep(path, shot.photo)
+        archive.originals.keep(page.path, shot.photo or "")
     except UnreadableError as error:
         return Outcome("unreadable", error=error)
-    with archive.transaction(write=True) as db:
-        return store(db, shot, said)
+    with archive.transaction(write=True) as store:
+        return file_shot(store, shot, said, page.named)
 
 
-def add_known(archive: Archive, page: Page, photo: str, said: Mapping[str, str]) -> Outcome | None:
-    """The outcome for a page whose bytes are stored already; it need not be read."""
-    with archive.transaction(write=True) as db:
-        outcome = _stored_before(db, photo, page.number, said)
-    if outcome:
-        archive.originals.keep(page.path, photo)  # mends an archive that was copied without its photos
-    return outcome
+def _add_known(archive: Archive, page: Page, photo: str, said: Mapping[str, str]) -> Outcome:
+    """A page whose bytes are stored need not be read, but it may mend the archive's copy."""
+    try:
+        mended = archive.originals.keep(page.path, photo)
+    except UnreadableError as error:
+        return Outcome("unreadable", error=error)
+    with archive.transaction(write=True) as store:
+        shot = store.shot_of_page(photo, page.number)
+        assert shot
+        return replace(_again(store, shot, said, page.named), mended=mended)
 
 
 def import_pages(
@@ -217,10 +176,14 @@ def import_pages(
     jobs: int | None = None,
 ) -> Iterator[Outcome]:
     """Read and store pages, each with what the user says of it. Every outcome is committed before it is given."""
-    photos = {path: batch.attempt(content_name, path) for path in dict.fromkeys(page.path for page, _ in pages)}
-    with archive.transaction() as db:
-        seen = {(row["photo"], row["page"]) for row in db.execute("SELECT photo, page FROM shots")}
-    fresh = [isinstance(photos[p.path], str) and (photos[p.path], p.number) not in seen for p, _ in pages]
+    photos: dict[Source, str | UnreadableError] = {
+        path: batch.attempt(content_name, path) for path in dict.fromkeys(page.path for page, _ in pages)
+    }
+    with archive.transaction() as store:
+        fresh = [
+            isinstance(photo := photos[page.path], str) and not store.shot_of_page(photo, page.number)
+            for page, _ in pages
+        ]
     places = [(page, None) for (page, _), new in zip(pages, fresh, strict=True) if new]
     readings = batch.run(partial(read_shot, known=[*roster.known(archive), *known]), places, jobs)
     for (page, said), new in zip(pages, fresh, strict=True):
@@ -231,36 +194,6 @@ def import_pages(
         elif isinstance(reading, UnreadableError):
             yield Outcome("unreadable", error=reading)
         elif reading:
-            yield add(archive, page.path, Shot(photo, page.number, page.path.name, reading), said)
+            yield add(archive, page, Shot(photo, page.number, page.path.name, reading), said)
         else:
-            yield add_known(archive, page, photo, said) or Outcome("duplicate")
-
-
-def reread(archive: Archive, sheets: Sequence[int], jobs: int | None = None) -> Iterator[UnreadableError | None]:
-    """Read stored photos again. Corrections stay; so does the old reading, if the new one has other rows."""
-    query = "SELECT shots.* FROM sheets JOIN shots ON shots.id = shot WHERE sheets.id = ?"
-    with archive.transaction() as db:
-        rows = [db.execute(query, [records.load(db, sheet).id]).fetchone() for sheet in sheets]
-    places = [
-        (Page(archive.originals.path(r["photo"]), r["page"]), r["corners"] and codec.quad(json.loads(r["corners"])))
-        for r in rows
-    ]
-    for row, reading in zip(
-        rows, batch.run(partial(read_shot, known=roster.known(archive)), places, jobs), strict=True
-    ):
-        if isinstance(reading, UnreadableError):
-            yield reading
-            continue
-        with archive.transaction(write=True) as db:
-            old = records.load(db, row["sheet"], removed_too=True)
-            shifted = len(old.reading.rows) != len(reading.rows) and any(map(corrections.row_of, old.said))
-            if "no_tesseract" in reading.troubles:  # the box was read where Tesseract was at hand
-                troubles = tuple(t for t in reading.troubles if t != "no_tesseract" or t in old.reading.troubles)
-                reading = replace(reading, box=old.reading.box, box_unread=old.reading.box_unread, troubles=troubles)
-            if not shifted:
-                db.execute(
-                    "UPDATE readings SET model = ?, reading = ? WHERE shot = ?",
-                    [reading.model, codec.dumps(reading), row["id"]],
-                )
-                records.derive(db, row["sheet"])
-        yield UnreadableError("rows_moved") if shifted else None
+            yield _add_known(archive, page, photo, said)

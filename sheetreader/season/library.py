@@ -3,101 +3,129 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sheetreader.archive import database
 from sheetreader.archive.originals import Originals
-from sheetreader.archive.store import Store
-from sheetreader.errors import InputError
+from sheetreader.archive.store import ShotRecord, Store, opened
+from sheetreader.errors import UnreadableError
 from sheetreader.model import names
-from sheetreader.model.address import SeenAddress
 from sheetreader.photo.pages import Page
-from sheetreader.rules import corrections
-from sheetreader.season import links, roster, summary
-from sheetreader.season import stored as records
-from sheetreader.season.stored import Stored
+from sheetreader.season import editing, filing, papers, retakes, summary
+from sheetreader.season.retakes import Change
+from sheetreader.season.stored import Stored, checker, derive, load, view, with_people
 from sheetreader.season.summary import Summary
 
-_RELEASED_TROUBLES = ("top_unseen", "bottom_unseen", "notes_unseen", "blurred", "unknown_habit")
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+DERIVED_AT_ONCE = 100  # sheets in one transaction, so that others get a turn
 
 
 class Archive:
     def __init__(self, folder: Path) -> None:
         self.folder, self.originals = folder, Originals(folder)
-        database.migrate(folder)
-        with self.transaction() as db:
-            query = "SELECT id FROM sheets WHERE id NOT IN (SELECT sheet FROM derived WHERE checker = ?)"
-            stale = [row["id"] for row in db.execute(query, [records.CHECKER])]
-        for start in range(0, len(stale), 100):
-            with self.transaction(write=True) as db:
-                for sheet in stale[start : start + 100]:
-                    records.derive(db, sheet)
+        database.prepare(folder)
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Derive again what other code has derived, or what was lost."""
+        with opened(self.folder) as store:
+            stale = store.stale(checker())
+        for start in range(0, len(stale), DERIVED_AT_ONCE):
+            with opened(self.folder, write=True) as store:
+                store.forget_stale(checker())  # a sheet reads the summary of the one that it continues
+                for sheet in stale[start : start + DERIVED_AT_ONCE]:
+                    derive(store, sheet)
 
     @contextmanager
     def transaction(self, write: bool = False) -> Iterator[Store]:
-        with database.transaction(self.folder, write) as db:
-            yield Store(db)
+        with opened(self.folder, write) as store:
+            for sheet in store.underived() if write else ():  # after the database caught up with the journal
+                derive(store, sheet)
+            yield store
 
     def get(self, sheet: int, removed_too: bool = False) -> Stored:
-        with self.transaction() as db:
-            return records.with_people(db, records.load(db, sheet, removed_too))
+        with self.transaction() as store:
+            return with_people(store, load(store, sheet, removed_too))
 
-    def page(self, stored: Stored) -> Page:
-        return Page(self.originals.path(stored.photo), stored.page)
+    def page(self, shot: Stored | ShotRecord) -> Page:
+        """Raises UnreadableError for a sheet that was typed in without a photo."""
+        if shot.photo is None:
+            raise UnreadableError("no_photo")
+        return Page(self.originals.path(shot.photo), shot.page)
 
     def photos(self, sheet: int) -> list[str]:
-        with self.transaction() as db:
-            return [row["photo"] for row in db.execute("SELECT photo FROM shots WHERE sheet = ? ORDER BY id", [sheet])]
+        with self.transaction() as store:
+            return [shot.photo for shot in papers.get(store, sheet, removed_too=True).shots if shot.photo]
+
+    def shots(self, stored: Stored) -> list[tuple[ShotRecord, str | None]]:
+        """A sheet's photos, each with the time when it was taken."""
+        with self.transaction() as store:
+            readings = [store.reading(stored.paper.reading_of(shot)) for shot in stored.paper.shots]
+        return [
+            (shot, each.taken_at if each else None) for shot, each in zip(stored.paper.shots, readings, strict=True)
+        ]
+
+    def waiting_twin(self, stored: Stored) -> int | None:
+        """A sheet that is not counted because it may be a copy of this one."""
+        with self.transaction() as store:
+            suspects = store.listed(papers.related(store, stored.paper, papers.Key.MAYBE))
+        return next((each.id for each in suspects if each.duplicate_of == stored.id and not each.removed), None)
 
     def sheets(self, season: str | None = None, removed: bool = False) -> list[Summary]:
-        """In the order of play; those without a day come first."""
-        with self.transaction() as db:
-            found = summary.read(db, removed=removed)
-        return [sheet for sheet in found if season is None or names.key(season) == names.key(sheet.season or "")]
+        """In the order of play; those without a day come first. The `season` "" holds those without one."""
+        with self.transaction() as store:
+            found = summary.read(store, removed=removed)
+        if season is None:
+            return found
+        return [sheet for sheet in found if names.key(season) == names.key(sheet.season or "")]
+
+    def close_up(self, stored: Stored, address: str, in_row: bool = False) -> "Image | None":
+        """The part of a photo that an address is about, if there is one."""
+        from sheetreader.season.close_ups import close_up
+
+        return close_up(self, stored, address, in_row)
+
+    def changes(self, stored: Stored, replaced: int) -> list[Change]:
+        """What counts otherwise than it would by the reading that was `replaced`."""
+        if all(replaced not in shot.readings for shot in stored.paper.shots):
+            return []
+        with self.transaction() as store:
+            return retakes.changes(view(store, stored.paper, replaced, borrows=False), stored)
 
     def correct(self, sheets: Iterable[int], said: Mapping[str, str]) -> None:
         """Say the same things of each of these sheets, all or nothing."""
-        with self.transaction(write=True) as db:
+        with self.transaction(write=True) as store:
             for sheet in sheets:
-                stored = records.load(db, sheet)
-                for address, text in (corrections.normalised(*each) for each in said.items()):
-                    _check_fits(db, stored, address, text)
-                    records.say(db, sheet, address, text)
-                    roster.named(db, stored, address, text)
-                records.derive(db, sheet)
+                editing.correct(store, sheet, said)
 
-    def last_correction(self, sheet: int, address: str | None = None) -> tuple[int, str] | None:
-        """The number and address of the newest correction that a person made, or of any at `address`."""
-        query = """SELECT id, address FROM corrections WHERE sheet = :sheet AND NOT undone
-                   AND (address = :address OR :address IS NULL AND origin = 'person') ORDER BY id DESC"""
-        with self.transaction() as db:
-            row = db.execute(query, {"sheet": sheet, "address": address}).fetchone()
-        return (row["id"], row["address"]) if row else None
+    def add_row(self, sheet: int, at: int | None = None) -> int:
+        with self.transaction(write=True) as store:
+            return editing.add_row(store, sheet, at)
 
-    def undo(self, sheet: int, correction: int) -> None:
-        with self.transaction(write=True) as db:
-            records.load(db, sheet)
-            db.execute("UPDATE corrections SET undone = 1 WHERE id = ? AND sheet = ?", [correction, sheet])
-            records.derive(db, sheet)
+    def swap_players(self, sheet: int) -> None:
+        with self.transaction(write=True) as store:
+            editing.swap_players(store, sheet)
 
-    def set_removed(self, sheets: Iterable[int], removed: bool) -> None:
-        with self.transaction(write=True) as db:
-            for sheet in sheets:
-                records.load(db, sheet, removed_too=True)
-                db.execute("UPDATE sheets SET removed = ? WHERE id = ?", [removed, sheet])
-                if removed:  # its double is now the only one
-                    db.execute("UPDATE sheets SET duplicate_of = NULL WHERE duplicate_of = ? AND NOT removed", [sheet])
-                records.derive(db, sheet)
+    def choose(self, sheet: int, photo: int) -> None:
+        with self.transaction(write=True) as store:
+            filing.choose(store, sheet, photo)
 
+    def separate(self, sheet: int, photo: int) -> int:
+        with self.transaction(write=True) as store:
+            return filing.separate(store, sheet, photo)
 
-def _check_fits(db: Store, stored: Stored, address: str, text: str) -> None:
-    beyond = (corrections.row_of(address) or 0) > len(stored.sheet.rows)
-    place = corrections.typed_address(address)
-    unknown = isinstance(place, SeenAddress) and all(finding.cell != address for finding in stored.sheet.findings)
-    if (
-        beyond
-        or (unknown and place.trouble not in _RELEASED_TROUBLES)
-        or (corrections.holds_numbers(address) and address not in stored.sheet.cells)
-    ):
-        raise InputError("bad_address", {"address": address})
-    if address == "continues" and text:
-        links.refuse_misfit(db, stored, int(text))
+    def undo(self, sheet: int, act: int | None = None) -> int:
+        """Returns the sheet that the act was about, which may have another number now."""
+        with self.transaction(write=True) as store:
+            return filing.undo(store, sheet, act)
+
+    def undo_at(self, sheet: int, address: str, entry: int | None = None) -> int:
+        with self.transaction(write=True) as store:
+            return filing.undo_at(store, sheet, address, entry)
+
+    def set_removed(self, sheets: Iterable[int], removed: bool) -> list[int]:
+        """Returns each sheet's number: one that is restored may become part of another."""
+        with self.transaction(write=True) as store:
+            return [(filing.remove if removed else filing.restore)(store, sheet) for sheet in sheets]

@@ -1,51 +1,104 @@
 """Tells whether two photos show one sheet, by the numbers on it: no two evenings deal the same cards."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
+from sheetreader.model.reading import COLUMNS, Reading
 from sheetreader.model.sheet import Sheet
+from sheetreader.season.alignment import AGREES, DIFFERS, Glance, Line, Table, align, likeness_of
 
-ROWS = 30
+ROWS = 40  # of a fingerprint
+UNSEEN = 127  # in place of a cell's value
 SURE = 128  # added to the value of a cell that is not doubtful
-# Log-odds for one sheet against two, when a written oczka, meld or pkt cell agrees; and against, when one differs.
-AGREES, DIFFERS = np.array([3.5, 1.0, 1.5] * 2, np.float32), 3.0
-SAME, PERHAPS = 20, 12  # a chance match among 5,000 sheets is worth about 8.5
-MOST_SURE_DIFFERENCES = 2
-MOST_CUT_ROWS = 12
+WORST_ROW = -5.0  # log-odds, as all the scores here
+SKIPPED_ROW = -4.0
+SHIFTED = -2.0  # when the two do not begin with the same row
+MOST_CUT_ROWS = 14
+SHORTLIST = 6  # how many sheets each of the two rough measures passes on
 
 
 @dataclass(frozen=True)
-class Match:
-    index: int
-    sure: bool
+class Likeness:
+    evidence: float  # log-odds for one sheet against two, from the numbers alone
+    compared: int  # rows that are written on both
+    conflicts: int  # of those, the ones that surely differ
+    diverged: bool  # each has deals where the other is empty
 
 
-def fingerprint(sheet: Sheet) -> bytes:
-    cells = [
-        min(cell.value or 0, SURE - 1) + SURE * (not cell.doubtful) for row in sheet.rows[:ROWS] for cell in row.cells
-    ]
-    return bytes(cells).ljust(6 * ROWS, b"\0")
+def table_of(sheet: Sheet, reading: Reading) -> Table:
+    """Nothing on a blurred photo is sure, and what looks empty there may not be."""
+    blurred, lines = "blurred" in reading.troubles, []
+    for deal, row in zip(sheet.rows, reading.rows, strict=True):
+        cells = []
+        for cell, ink in zip(deal.cells, row.cells, strict=True):
+            unseen = not cell.confirmed and (ink.hidden or (blurred and not cell.value))
+            sure = cell.confirmed or not (cell.doubtful or blurred)
+            cells.append(Glance(None) if unseen else Glance(min(cell.value or 0, UNSEEN - 1), sure))
+        lines.append(Line(tuple(cells)))
+    return Table(lines, "top_unseen" in reading.troubles)
 
 
-def best_match(new: bytes, stored: Sequence[bytes], shifts: bool = False) -> Match | None:
-    """With `shifts`, the new photo's rows may be numbered differently, as when one of the two lacks its top."""
-    if not stored:
-        return None
-    others = np.frombuffer(b"".join(stored), np.uint8).reshape(-1, ROWS, 6)
-    theirs = others % SURE
-    their_rows = np.asarray(theirs.any(2))
-    for shift in sorted(range(-MOST_CUT_ROWS, MOST_CUT_ROWS + 1), key=abs) if shifts else (0,):
-        mine = np.roll(np.frombuffer(new, np.uint8).reshape(ROWS, 6), shift, 0)
-        values, my_rows = mine % SURE, (mine % SURE).any(1)
-        shared = (their_rows & my_rows)[..., None]
-        agree, differ = (theirs == values) & (values > 0), (theirs != values) & shared
-        odds = agree.sum(1) @ AGREES - DIFFERS * differ.sum((1, 2))
-        best = int(odds.argmax())
-        if odds[best] >= PERHAPS + 4 * bool(shift):
-            conflicts = (differ[best] & (others[best] >= SURE) & (mine >= SURE)).sum()
-            own_rows = min((my_rows & ~their_rows[best]).sum(), (their_rows[best] & ~my_rows).sum())
-            allowed = min(MOST_SURE_DIFFERENCES, agree[best].sum() // 12)
-            return Match(best, bool(not shift and odds[best] >= SAME and conflicts <= allowed and own_rows <= 1))
-    return None
+def fingerprint(table: Table) -> bytes:
+    """A byte for each cell, then the number of rows and whether the top is unseen."""
+    lines = table.lines[:ROWS]
+    cells = [UNSEEN if value is None else value + (SURE if sure else 0) for line in lines for value, sure in line.cells]
+    return bytes(cells).ljust(len(COLUMNS) * ROWS, b"\0") + bytes([len(lines), table.top_unseen])
+
+
+def _table(print_: bytes) -> Table:
+    width, (rows, top_unseen) = len(COLUMNS), print_[-2:]
+    cells = [Glance(None) if byte == UNSEEN else Glance(byte % SURE, byte >= SURE) for byte in print_[: width * rows]]
+    return Table([Line(tuple(cells[at : at + width])) for at in range(0, len(cells), width)], bool(top_unseen))
+
+
+def _last_written(table: Table) -> int:
+    return max((index for index, line in enumerate(table.lines) if line.written), default=-1)
+
+
+def compare(one: bytes, other: bytes) -> Likeness:
+    mine, theirs = _table(one), _table(other)
+    pairs, ends = align(mine, theirs), (_last_written(mine), _last_written(theirs))
+    shared = [(i, j) for i, j in pairs if i is not None and j is not None]
+    scores, only_mine, only_theirs = [], 0, 0
+    for i, j in shared:
+        my_line, their_line = mine.lines[i], theirs.lines[j]
+        if my_line.written and their_line.written:
+            scores.append(max(likeness_of(my_line, their_line, (i == ends[0], j == ends[1])), WORST_ROW))
+        only_mine += my_line.written and not their_line.written
+        only_theirs += their_line.written and not my_line.written
+    evidence = sum(scores)
+    if scores:
+        inside = pairs[pairs.index(shared[0]) : pairs.index(shared[-1])]
+        evidence += SKIPPED_ROW * sum(None in pair for pair in inside) + (SHIFTED if shared[0] != (0, 0) else 0)
+    return Likeness(evidence, len(scores), sum(score < 0 for score in scores), min(only_mine, only_theirs) > 1)
+
+
+def _values(prints: bytes) -> np.ndarray:
+    """(sheet, row, column), with 0 for what is empty or unseen."""
+    width = len(COLUMNS)
+    values = np.frombuffer(prints, np.uint8).reshape(-1, ROWS * width + 2)[:, :-2].reshape(-1, ROWS, width) % SURE
+    return np.where(values == UNSEEN, 0, values)
+
+
+def shortlist(new: bytes, stored: Mapping[int, bytes]) -> list[int]:
+    """The few sheets that are worth lining up with a new one: those that agree with it most, at whatever shift, and
+    those that fit it best from the first row on. Among equals the newest come first."""
+    sheets = sorted(stored, reverse=True)
+    theirs, mine = _values(b"".join(stored[sheet] for sheet in sheets)), _values(new)[0]
+    if not sheets or not mine.any():
+        return []
+    weights = np.array([AGREES[column.role] for column in COLUMNS], np.float32)
+    shifts = range(-MOST_CUT_ROWS, MOST_CUT_ROWS + 1)
+    agreement = np.zeros((len(shifts), len(sheets)), np.float32)
+    by_cell = np.ascontiguousarray(theirs.transpose(1, 2, 0))
+    for row, column in zip(*np.nonzero(mine), strict=True):
+        for index, shift in enumerate(shifts):
+            if 0 <= row + shift < ROWS:
+                agreement[index] += weights[column] * (by_cell[row + shift, column] == mine[row, column])
+    both_written = (theirs.any(2) & mine.any(1))[..., None]
+    fit = agreement[shifts.index(0)] + DIFFERS / 2 * ((theirs != mine) & both_written).sum((1, 2))
+    most = agreement.max(0)
+    chosen = [*np.argsort(-most, kind="stable")[:SHORTLIST], *np.argsort(-fit, kind="stable")[:SHORTLIST]]
+    return list(dict.fromkeys(sheets[index] for index in chosen if most[index] > 0))

@@ -1,108 +1,163 @@
-"""One sheet inside a transaction: its reading, its corrections, and what is derived from the two."""
+"""One sheet inside a transaction: composed, checked, and summed up for the lists."""
 
-import datetime
+import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
 
-from sheetreader import __version__
-from sheetreader.archive import codec
-from sheetreader.archive.store import Store
-from sheetreader.errors import ArchiveError
+from sheetreader.archive.store import Entry, Listed, Origin, Store
+from sheetreader.model.address import SheetAddress
 from sheetreader.model.reading import Reading
 from sheetreader.model.sheet import Sheet
 from sheetreader.rules import corrections
 from sheetreader.rules.check import check
-from sheetreader.season import days, ledger, likeness, links, register, summary
+from sheetreader.season import days, ledger, likeness, links, papers, register, summary
+from sheetreader.season.composition import NOTHING, TYPED, Composed, Place, about_no_row, compose, empty_row
+from sheetreader.season.papers import Act, Paper
 
-LARGEST_ID = 2**62
-CHECKER = f"{__version__}.2"
+TYPED_ROWS = 20
+DAMAGED = "damaged_reading"  # the trouble of a sheet whose stored reading cannot be used
+CONTINUES = str(SheetAddress("continues"))
+_PACKAGE = Path(__file__).parents[1]
+_DERIVED_BY = ("model/*.py", "rules/*.py", "season/*.py", "output/messages.py", "texts/*/checks.toml")
 
 
 @dataclass(frozen=True)
 class Stored:
     id: int
     sheet: Sheet
-    reading: Reading  # the machine's, uncorrected
+    reading: Reading  # the machine's, uncorrected, with the rows that were added or borrowed
     said: dict[str, str]  # the corrections in force, by address
-    photo: str
+    photo: str | None  # None for a sheet that was typed in
     page: int
     source: str
     removed: bool
     duplicate_of: int | None
+    season: str | None
+    paper: Paper
+    shown: int  # the reading
+    entries: dict[str, Entry]  # behind `said`
+    places: tuple[Place, ...]  # of each row
 
     @property
     def date(self) -> str | None:
         return days.day_of(self.said, self.reading)
 
     @property
-    def season(self) -> str | None:
-        return self.said.get("season") or None
+    def damaged(self) -> bool:
+        return DAMAGED in self.reading.troubles
+
+    @property
+    def fingerprint(self) -> bytes:
+        return likeness.fingerprint(likeness.table_of(self.sheet, self.reading))
 
 
-def now() -> str:
-    return datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+def empty_reading() -> Reading:
+    """What a sheet is typed into."""
+    return Reading(tuple(map(empty_row, range(1, TYPED_ROWS + 1))), (NOTHING, NOTHING), model=TYPED)
 
 
-def said_of(db: Store, sheet: int) -> dict[str, str]:
-    rows = db.execute("SELECT address, text FROM corrections WHERE sheet = ? AND NOT undone ORDER BY id", [sheet])
-    return {row["address"]: row["text"] for row in rows}
+@cache
+def checker() -> str:
+    """Names the code that the derived figures come from, so that any change to it makes them stale."""
+    digest = hashlib.sha256()
+    for path in sorted(path for pattern in _DERIVED_BY for path in _PACKAGE.glob(pattern)):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
 
 
-def say(db: Store, sheet: int, address: str, text: str, origin: str = "person") -> None:
-    values = sheet, address, text, now(), origin
-    db.execute("INSERT INTO corrections (sheet, address, text, made, origin) VALUES (?, ?, ?, ?, ?)", values)
+def readings_of(store: Store, paper: Paper) -> dict[int, Reading]:
+    """Those that are in use and not damaged."""
+    used = {paper.shown, *map(paper.reading_of, paper.shots)}
+    used |= {entry.reading for entry in paper.entries if entry.reading and entry.key != papers.Key.SHOWN}
+    return {number: reading for number in used if (reading := store.reading(number))}
 
 
-def load(db: Store, sheet: int, removed_too: bool = False) -> Stored:
-    query = """SELECT * FROM sheets JOIN shots ON shots.id = sheets.shot JOIN readings ON readings.shot = shots.id
-               WHERE sheets.id = ?"""
-    row = db.execute(query, [sheet]).fetchone() if 0 < sheet < LARGEST_ID else None
-    if row is None or (row["removed"] and not removed_too):
-        raise ArchiveError("no_sheet", {"id": sheet})
-    reading, said = codec.loads(row["reading"]), said_of(db, sheet)
-    seen, settings = corrections.corrected(reading, said), corrections.settings_of(said)
-    if said.get("continues"):
+def _composed(store: Store, paper: Paper, shown: int, borrows: bool) -> Composed:
+    readings = readings_of(store, paper)
+    if shown not in readings and (reading := store.reading(shown)):
+        readings[shown] = reading
+    needed = {shown} | {entry.reading for entry in paper.entries if entry.reading and entry.line is not None}
+    if needed <= readings.keys():
+        return compose(paper, readings, shown, borrows)
+    entries = {entry.key: entry for _, entry in about_no_row(paper) if entry.reading is None}
+    return Composed(replace(empty_reading(), razem=(), troubles=(DAMAGED,)), entries, ())
+
+
+def view(store: Store, paper: Paper, shown: int, borrows: bool = True) -> Stored:
+    """The sheet as it would be if it were shown by this reading."""
+    composed = _composed(store, paper, shown, borrows)
+    said = {address: entry.value for address, entry in composed.entries.items()}
+    if said.get(CONTINUES):
+        earlier = papers.root(store, int(said[CONTINUES]))
+        said[CONTINUES] = "" if earlier == paper.id else str(earlier)
+    seen, settings = corrections.corrected(composed.reading, said), corrections.settings_of(said)
+    if said.get(CONTINUES):
         left, right = (given or name.text for given, name in zip(settings.players, seen.names, strict=True))
-        settings = links.carried(db, settings, (left, right), int(said["continues"]))
-    checked = check(seen, settings)
+        settings = links.carried(store, settings, (left, right), int(said[CONTINUES]))
+    shot = paper.shot_of(shown)
     return Stored(
-        sheet,
-        checked,
-        reading,
-        said,
-        row["photo"],
-        row["page"],
-        row["source"],
-        bool(row["removed"]),
-        row["duplicate_of"],
+        id=paper.id,
+        sheet=check(seen, settings),
+        reading=composed.reading,
+        said=said,
+        photo=shot.photo,
+        page=shot.page,
+        source=shot.source,
+        removed=paper.removal is not None,
+        duplicate_of=papers.in_question(store, paper),
+        season=register.load(store).season(said.get("season")),
+        paper=paper,
+        shown=shown,
+        entries=composed.entries,
+        places=composed.places,
     )
 
 
-def with_people(db: Store, stored: Stored) -> Stored:
-    people = register.load(db)
-    season = {"season": people.season(stored.season) or ""} if stored.season else {}
-    return replace(stored, sheet=people.applied(stored.sheet), said=stored.said | season)
+def load(store: Store, sheet: int, removed_too: bool = False) -> Stored:
+    """The number of a sheet that became part of another gives that one."""
+    paper = papers.get(store, sheet, removed_too)
+    return view(store, paper, paper.shown, paper.borrows)
 
 
-def record(db: Store, sheet: int, said: dict[str, str], origin: str = "person") -> None:
+def with_people(store: Store, stored: Stored) -> Stored:
+    """With each name as the archive knows that person."""
+    return replace(stored, sheet=register.load(store).applied(stored.sheet))
+
+
+def record(store: Store, sheet: int, said: Mapping[str, str], origin: Origin = "person") -> None:
+    """Say things about a sheet as one act, unchecked. The caller derives it afterwards."""
+    about_rows = any(corrections.row_of(address) for address in said)
+    stored = load(store, sheet, removed_too=True) if about_rows else None
+    paper, act = stored.paper if stored else papers.get(store, sheet, removed_too=True), Act(store, "correct", origin)
     for address, text in said.items():
-        say(db, sheet, address, text, origin)
+        say_of(act, paper, stored.places if stored else (), address, text)
 
 
-def derive(db: Store, sheet: int) -> None:
-    """Check a sheet again, and the sheets that continue it."""
-    waiting, done = [sheet], set()
+def say_of(act: Act, paper: Paper, places: tuple[Place, ...], address: str, text: str) -> None:
+    """Tie a correction to what the person sees: a row, the shown photo, or the sheet as a whole."""
+    place = corrections.typed_address(address)
+    if row := corrections.row_of(place):
+        act.add(paper.id, address, text, *places[row - 1])
+    else:
+        act.add(paper.id, address, text, paper.shown if corrections.is_about_the_photo(place) else None)
+
+
+def derive(store: Store, sheet: int) -> Stored | None:
+    """Check a sheet again, and the sheets that continue it. Gives None for a number that stands for none of its own."""
+    waiting, done = [sheet], dict[int, Stored | None]()
     while waiting:
-        stored = load(db, waiting.pop(), removed_too=True)
-        done.add(stored.id)
-        values = (
-            stored.id,
-            CHECKER,
-            stored.said.get("continues") or None,
-            summary.dumps(stored),
-            likeness.fingerprint(stored.sheet),
-        )
-        db.execute("INSERT OR REPLACE INTO derived VALUES (?, ?, ?, ?, ?)", values)
-        db.execute("INSERT OR REPLACE INTO ledgers VALUES (?, ?)", [stored.id, ledger.dumps(stored)])
-        register.meet(db, stored)
-        later = db.execute("SELECT sheet FROM derived WHERE continues = ?", [stored.id])
-        waiting += [row["sheet"] for row in later if row["sheet"] not in done]
+        number = waiting.pop()
+        paper = papers.find(store, number)
+        if paper is None or paper.id != number:
+            store.set_unlisted(checker(), number)
+            done[number] = None
+        else:
+            stored = done[number] = view(store, paper, paper.shown, paper.borrows)
+            register.meet(store, stored)
+            continues = int(stored.said.get(CONTINUES) or 0) or None
+            listed = Listed(number, stored.removed, stored.duplicate_of, continues, summary.dumps(stored))
+            store.set_derived(checker(), listed, stored.fingerprint, ledger.dumps(stored))
+        waiting += [later for later in store.continuing(number) if later not in done]
+    return done[sheet]

@@ -1,114 +1,192 @@
 "use strict";
 
 const POLL_MS = 120;
+const PING_MS = 4000;
+const PATIENCE_MS = 5000; // for the answer to a poll or a ping
+const DOUBLE_TAP_MS = 400;
+const STUCK_MS = 10000; // after which a form that led nowhere may be sent again
+const PART_BYTES = 32e6; // of a backup
 
-function send(url, file, onProgress) {
+function send(url, fields, onProgress) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest(); // fetch cannot report an upload's progress
     const body = new FormData();
-    body.append("photo", file);
+    Object.entries(fields).forEach(([name, value]) => body.append(name, value));
     request.open("POST", url);
     request.setRequestHeader("Accept", "application/json");
     request.responseType = "json";
     request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
-    request.onload = () => (request.status === 200 ? resolve(request.response.tokens) : reject());
+    request.onload = () => (request.status === 200 ? resolve(request.response) : reject());
     request.onerror = reject;
     request.send(body);
   });
 }
 
+function ask(url) {
+  return fetch(url, { headers: { Accept: "application/json" }, signal: AbortSignal.timeout?.(PATIENCE_MS) });
+}
+
+// A photo from the camera is in no gallery, so one that was not sent is held until it is.
 function camera(form) {
-  const [sending, problem, rest] = [".sending", ".problem", "[data-rest]"].map((name) => form.querySelector(name));
+  const [sending, problem, again, rest] = [".sending", ".problem", "[data-again]", "[data-rest]"].map((name) => form.querySelector(name));
   const bar = sending.querySelector("progress");
-  form.addEventListener("change", async (event) => {
-    const files = [...event.target.files];
-    const tokens = [];
+  const tokens = [];
+  let unsent = [];
+  async function sendAll(files) {
     const failures = [];
-    if (!files.length) return;
+    unsent = [];
     sending.hidden = false;
-    problem.hidden = rest.hidden = true;
-    for (const [index, file] of files.entries()) {
-      const tooLarge = file.size >= form.dataset.most;
+    problem.hidden = again.hidden = rest.hidden = true;
+    for (const [index, photo] of files.entries()) {
+      if (photo.size >= form.dataset.most) {
+        failures.push(`${photo.name}: ${form.dataset.tooLarge}`);
+        continue;
+      }
       try {
-        if (tooLarge) throw new RangeError();
-        tokens.push(...(await send(form.action, file, (share) => (bar.value = (index + share) / files.length))));
+        const answer = await send(form.action, { photo }, (share) => (bar.value = (index + share) / files.length));
+        tokens.push(...answer.tokens);
       } catch {
-        failures.push(`${file.name}: ${tooLarge ? form.dataset.tooLarge : form.dataset.failed}`);
+        unsent.push(photo);
       }
     }
-    form.reset();
-    rest.href = `${form.action}/${tokens.join(",")}`;
+    if (unsent.length) failures.push(`${unsent.map((photo) => photo.name).join(", ")}: ${form.dataset.failed}`);
+    rest.href = `${new URL(form.action).pathname}/${tokens.join(",")}`;
     if (!failures.length) return location.assign(rest.href);
     problem.textContent = failures.join("\n");
     sending.hidden = true;
     problem.hidden = false;
+    again.hidden = !unsent.length;
     rest.hidden = !tokens.length;
+  }
+  form.addEventListener("change", ({ target }) => {
+    const files = [...target.files];
+    form.reset();
+    if (files.length) sendAll([...unsent, ...files]);
   });
-  addEventListener("pageshow", () => (sending.hidden = true));
+  again.addEventListener("click", () => sendAll(unsent));
+  addEventListener("pageshow", () => {
+    sending.hidden = true;
+    tokens.length = 0;
+  });
+}
+
+function restore(form) {
+  const [sending, problem] = [".sending", ".problem"].map((name) => form.querySelector(name));
+  form.addEventListener("change", async ({ target }) => {
+    const [file] = target.files;
+    if (!file) return;
+    let answer = { token: "" };
+    let offset = 0;
+    sending.hidden = false;
+    problem.hidden = true;
+    try {
+      do {
+        const backup = file.slice(offset, offset + PART_BYTES);
+        const show = (share) => (sending.querySelector("progress").value = (offset + share * backup.size) / (file.size || 1));
+        answer = await send(form.action, { token: answer.token, offset, backup }, show);
+        offset += PART_BYTES;
+      } while (offset < file.size);
+      location.assign(answer.next);
+    } catch {
+      problem.textContent = form.dataset.failed;
+      problem.hidden = false;
+    }
+    sending.hidden = true;
+    form.reset();
+  });
 }
 
 async function poll(bar) {
+  const problem = bar.nextElementSibling;
+  let words;
   try {
-    const response = await fetch(location.href, { headers: { Accept: "application/json" } });
+    const response = await ask(location.href);
     if (!response.ok) return location.reload();
-    const { done, total } = await response.json();
-    if (done === total) return location.replace(location.href);
-    if (total > 1) bar.value = done;
+    const answer = await response.json();
+    if (answer.done === answer.total) return location.replace(location.href);
+    if (answer.total > 1) bar.value = answer.done;
+    words = answer.problem;
   } catch {
-    // The Wi-Fi dropped for a moment: ask again.
+    words = bar.dataset.offline;
   }
-  setTimeout(poll, POLL_MS, bar);
+  problem.hidden = !words;
+  problem.textContent = words ?? "";
+  setTimeout(poll, words ? 10 * POLL_MS : POLL_MS, bar);
 }
 
-function keypad(pad) {
-  const input = pad.closest("form").elements.text;
-  let untouched = true;
-  pad.hidden = false;
-  input.inputMode = "none";
-  input.addEventListener("input", () => (untouched = false));
-  pad.addEventListener("click", ({ target }) => {
-    if (!target.matches("button")) return;
-    const kept = untouched && /\d/.test(target.value) ? "" : input.value;
-    input.value = target.value ? kept + target.value : kept.slice(0, -1);
-    untouched = false;
+// While the computer does not answer, the page says so and stays, with whatever was typed into it.
+function watchConnection() {
+  const banner = Object.assign(document.createElement("p"), { className: "offline", hidden: true });
+  banner.setAttribute("role", "alert");
+  document.body.prepend(banner);
+  let leaving = false; // a browser drops the requests of a page that it leaves
+  async function ping() {
+    if (document.hidden) return;
+    try {
+      const response = await ask("/ping");
+      if (response.ok) sessionStorage.offline = (await response.json()).offline;
+      banner.hidden = true;
+    } catch {
+      banner.textContent = sessionStorage.offline ?? "";
+      banner.hidden = leaving || !banner.textContent;
+    }
+  }
+  function hold(event) {
+    if (banner.hidden) return;
+    event.preventDefault();
+    banner.animate({ opacity: [0.3, 1] }, 400);
+    ping();
+  }
+  addEventListener("submit", hold, true);
+  addEventListener("click", (event) => event.target.closest("a[href]") && hold(event), true);
+  addEventListener("pagehide", () => (leaving = true));
+  addEventListener("pageshow", () => {
+    leaving = false;
+    ping();
   });
+  document.addEventListener("visibilitychange", ping);
+  setInterval(ping, PING_MS);
 }
 
-function corners(frame) {
-  const fields = frame.closest("form").elements;
-  const handles = [...frame.querySelectorAll("button")];
-  const at = (index) => [Number(fields[`x${index}`].value), Number(fields[`y${index}`].value)];
-  function move(index, point) {
-    const [x, y] = point.map((share) => Math.min(Math.max(share, 0), 1));
-    fields[`x${index}`].value = x;
-    fields[`y${index}`].value = y;
-    Object.assign(handles[index].style, { left: `${100 * x}%`, top: `${100 * y}%` });
-    frame.querySelector("polygon").setAttribute("points", handles.map((_, i) => at(i)).join(" "));
-  }
-  handles.forEach((handle, index) => {
-    move(index, at(index));
-    handle.addEventListener("pointerdown", (event) => handle.setPointerCapture(event.pointerId));
-    handle.addEventListener("pointermove", (event) => {
-      const box = frame.getBoundingClientRect();
-      if (!handle.hasPointerCapture(event.pointerId)) return;
-      move(index, [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height]);
-    });
-    handle.addEventListener("keydown", (event) => {
-      const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
-      if (!step) return;
-      event.preventDefault();
-      move(index, at(index).map((share, axis) => share + step[axis] / 100));
-    });
+// The second tap of a double tap must neither send the form again nor land on the next page's button.
+function guardDoubleTaps() {
+  const sent = new Set();
+  addEventListener("submit", (event) => {
+    const form = event.target;
+    if (event.defaultPrevented || form.method !== "post") return;
+    if (sent.has(form)) return event.preventDefault();
+    sent.add(form);
+    event.submitter?.classList.add("busy");
+    setTimeout(() => release(form), STUCK_MS);
   });
+  function release(form) {
+    sent.delete(form);
+    form.querySelector(".busy")?.classList.remove("busy");
+  }
+  addEventListener("pageshow", () => sent.forEach(release));
+  addEventListener("click", ({ target }) => target.closest("a, button:not([type=button])") && (sessionStorage.tapped = Date.now()), true);
+  const left = Number(sessionStorage.tapped ?? 0) + DOUBLE_TAP_MS - Date.now();
+  if (left > 0) {
+    document.body.classList.add("settling");
+    setTimeout(() => document.body.classList.remove("settling"), Math.min(left, DOUBLE_TAP_MS));
+  }
+}
+
+// The photo above the table arrives late, and would push the row that was edited out of sight.
+function returnToRow() {
+  const row = location.hash.startsWith("#row-") && document.getElementById(location.hash.slice(1));
+  if (!row) return;
+  let moved = false;
+  for (const name of ["touchmove", "wheel", "keydown"]) addEventListener(name, () => (moved = true), { once: true, passive: true });
+  const centre = () => moved || row.scrollIntoView({ block: "center" });
+  centre();
+  addEventListener("load", centre);
 }
 
 document.querySelectorAll("form.camera").forEach(camera);
+document.querySelectorAll("form.restore").forEach(restore);
 document.querySelectorAll("[data-poll]").forEach(poll);
-document.querySelectorAll(".keypad").forEach(keypad);
-document.querySelectorAll(".corners").forEach(corners);
 addEventListener("keydown", (event) => event.key === "Escape" && document.querySelector("[data-escape]")?.click());
-if (matchMedia("(pointer: fine)").matches) {
-  const input = document.querySelector(".edit input");
-  (input ?? document.querySelector(".answers .primary"))?.focus({ preventScroll: true });
-  input?.select();
-}
+returnToRow();
+guardDoubleTaps();
+if (document.querySelector("header nav") && !document.querySelector("[data-poll]")) watchConnection();

@@ -1,97 +1,134 @@
-"""From the camera to a stored sheet, and pairing a phone."""
+"""From the camera to a stored sheet, by way of the tray if it cannot be read."""
 
-import cv2
-import numpy as np
-import segno
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue as Answer
 from PIL import Image
 
-from sheetreader.photo.pages import Page
-from sheetreader.season import seasons
+from sheetreader.archive.waiting import Upload
+from sheetreader.model.reading import Quad
+from sheetreader.photo.formats import FILE_FAULTS
+from sheetreader.season import intake, seasons
+from sheetreader.season.close_ups import photo
 from sheetreader.season.questions import needs_a_look
-from sheetreader.texts import LANGUAGES
-from sheetreader.web.guard import COOKIE_SECONDS
-from sheetreader.web.network import phone_urls
-from sheetreader.web.site import page, photo, picture, site
-from sheetreader.web.uploads import Upload
+from sheetreader.texts import say
+from sheetreader.web import backup_routes
+from sheetreader.web.corners import corners_page
+from sheetreader.web.once import once
+from sheetreader.web.site import MOST_UPLOAD, language, page, picture, site, wants_json
 
+__all__ = ["MOST_UPLOAD", "routes"]
 routes = Blueprint("camera", __name__)
-MOST_UPLOAD = 100_000_000
-CORNERS_CANNOT_HELP = ("too_small", "too_many", "page_too", "not_an", "empty", "damaged", "locked", "archive")
+routes.register_blueprint(backup_routes.routes)
+LATEST = 4
 
 
 @routes.get("/")
 def home() -> Answer:
-    sheets = site().archive.sheets()
-    latest = sorted(sheets, key=lambda sheet: -sheet.id)[:4]
-    return page("home.html", sheets=latest, waiting=sum(map(needs_a_look, sheets)), most=MOST_UPLOAD)
+    sheets, uploads = site().archive.sheets(), site().uploads
+    return page(
+        "home.html",
+        sheets=sorted(sheets, key=lambda sheet: -sheet.id)[:LATEST],
+        waiting=sum(map(needs_a_look, sheets)),
+        queued=[upload.token for upload in uploads.having("waiting")],
+        unread=sum(each.state == "unreadable" for upload in uploads.having("unreadable") for each in upload.pages),
+    )
+
+
+@routes.get("/ping")
+def ping() -> Answer:
+    """Gives an open page the words to say when this stops answering."""
+    return {"offline": say("web.offline", language())}
 
 
 @routes.post("/uploads")
 def upload() -> Answer:
-    said = seasons.for_uploads(site().archive)
+    """With `sheet`, the photos are retakes of that one."""
+    said, onto = seasons.for_uploads(site().archive), request.args.get("sheet", None, int)
     files = [file for file in request.files.getlist("photo") if file.filename]
-    tokens = [site().uploads.receive(file.stream, file.filename or "", said).token for file in files]
-    if request.accept_mimetypes.best == "application/json":
+    tokens = [site().uploads.receive(file.stream, file.filename or "", said, onto) for file in files]
+    if wants_json():
         return {"tokens": tokens}
     return redirect(url_for(".progress", tokens=",".join(tokens)) if tokens else url_for(".home"), 303)
 
 
-def _upload(token: str) -> Upload:
-    return site().uploads.all.get(token) or abort(404)
+@routes.post("/new")
+@once
+def new() -> Answer:
+    sheet = intake.type_in(site().archive, seasons.for_uploads(site().archive))
+    return redirect(url_for("sheet.editor.players", sheet=sheet), 303)
+
+
+def _upload(token: str, number: int | None = None) -> Upload:
+    """`number` counts an upload's pages from 1."""
+    found = site().uploads.find(token)
+    if found is None or (number is not None and not 0 < number <= len(found.pages)):
+        abort(404)
+    return found
+
+
+def _results(uploads: list[Upload], tray: bool = False) -> str:
+    sheets = {sheet.id: sheet for sheet in site().archive.sheets()}
+    done, trouble = sum(each.done for each in uploads), site().uploads.trouble
+    return page(
+        "uploads.html", uploads=uploads, done=done, sheets=sheets, faults=FILE_FAULTS, tray=tray, trouble=trouble
+    )
 
 
 @routes.get("/uploads/<tokens>")
 def progress(tokens: str) -> Answer:
     uploads = [_upload(token) for token in tokens.split(",")]
-    done, outcomes = sum(each.done for each in uploads), [outcome for each in uploads for outcome in each.outcomes]
-    if request.accept_mimetypes.best == "application/json":
-        return {"done": done, "total": len(uploads)}
-    if done == len(uploads) == len(outcomes) == 1 and outcomes[0].id:
-        return redirect(url_for("sheet.show", sheet=outcomes[0].id, result=outcomes[0].result))
-    statuses = {sheet.id: sheet.status for sheet in site().archive.sheets()}
-    return page(
-        "uploads.html", uploads=uploads, done=done, statuses=statuses, hopeless=CORNERS_CANNOT_HELP, most=MOST_UPLOAD
-    )
+    if wants_json():
+        trouble = site().uploads.trouble
+        problem = trouble and trouble.message(language())
+        return {"done": sum(each.done for each in uploads), "total": len(uploads), "problem": problem}
+    pages = [each for upload in uploads for each in upload.pages]
+    if len(uploads) == len(pages) == 1 and pages[0].sheet:
+        only, meant = pages[0], uploads[0].onto if pages[0].result == "added" else None
+        return redirect(url_for("sheet.show", sheet=only.sheet, result=only.result, since=only.replaced, meant=meant))
+    return _results(uploads)
+
+
+@routes.get("/tray")
+def tray() -> Answer:
+    """With `thrown`, also the upload from which a page was just thrown out, so that this can be undone."""
+    uploads = site().uploads.having("unreadable")
+    thrown = site().uploads.find(request.args.get("thrown", ""))
+    if thrown and all(each.token != thrown.token for each in uploads):
+        uploads = sorted([*uploads, thrown], key=lambda each: each.id or 0)
+    return _results(uploads[::-1], tray=True)
 
 
 @routes.get("/uploads/<token>/<int:number>.jpg")
 def unread_photo(token: str, number: int) -> Answer:
-    return picture(Image.fromarray(photo(Page(_upload(token).path, number)).pixels), 1100)
+    pixels = photo(site().uploads.page(_upload(token, number), number - 1)).pixels
+    return picture(Image.fromarray(pixels), 480 if "small" in request.args else 1600)
 
 
 @routes.route("/uploads/<token>/<int:number>/corners", methods=["GET", "POST"])
+@once
 def corners(token: str, number: int) -> Answer:
-    each = _upload(token)
-    width, height = photo(Page(each.path, number)).size
-    if request.method == "POST":
-        shares = np.array([[request.form.get(f"{axis}{i}", np.nan, float) for axis in "xy"] for i in range(4)])
-        points = (np.clip(np.nan_to_num(shares), 0, 1) * (width, height)).astype(np.float32)
-        hull = cv2.convexHull(points).reshape(-1, 2)
-        if len(hull) == 4 and cv2.contourArea(hull) > 0.02 * width * height:
-            site().uploads.retry(each, number, tuple((x, y) for x, y in hull.tolist()))
-            return redirect(url_for(".progress", tokens=token), 303)
-    return page("corners.html", token=token, number=number, again=request.method == "POST")
+    each, results = _upload(token, number), url_for(".progress", tokens=token)
+    if each.pages[number - 1].state in ("waiting", "filed"):
+        return redirect(results, 303)
+
+    def read(quad: Quad) -> Answer:
+        site().uploads.put(each, number - 1, "waiting", quad)
+        return redirect(results, 303)
+
+    size = photo(site().uploads.page(each, number - 1)).size
+    shown = url_for(".unread_photo", token=token, number=number)
+    return corners_page(shown, results, size, each.pages[number - 1].corners, read)
 
 
-@routes.get("/connect")
-def connect() -> Answer:
-    guard = site().guard
-    addresses = phone_urls(request.environ["SERVER_PORT"], guard.secret()) if guard.lan else []
-    codes = [segno.make(a).svg_inline(omitsize=True, light="#fff", svgclass="qr", lineclass=None) for a in addresses]
-    return page("connect.html", codes=list(zip(addresses, codes, strict=True)))
-
-
-@routes.post("/connect")
-def renew() -> Answer:
-    site().guard.secret(renew=True)
-    return site().guard.paired(url_for(".connect"))
-
-
-@routes.get("/language/<lang>")
-def choose_language(lang: str) -> Answer:
-    referrer = request.referrer or ""
-    response = redirect(referrer if referrer.startswith(request.host_url) else url_for(".home"))
-    response.set_cookie("lang", lang if lang in LANGUAGES else "", COOKIE_SECONDS, samesite="Lax")
-    return response
+@routes.post("/uploads/<token>/<int:number>/<any(again, dismiss, keep, type):action>")
+@once
+def treat(token: str, number: int, action: str) -> Answer:
+    """What can be done with a page in the tray."""
+    each, uploads = _upload(token, number), site().uploads
+    if action == "type":
+        return redirect(url_for("sheet.editor.players", sheet=uploads.type_in(each, number - 1)), 303)
+    if action == "again":
+        uploads.put(each, number - 1, "waiting")
+        return redirect(url_for(".progress", tokens=token), 303)
+    uploads.put(each, number - 1, "dismissed" if action == "dismiss" else "unreadable")
+    return redirect(url_for(".tray", thrown=token if action == "dismiss" else None, _anchor=f"{token}-{number}"), 303)

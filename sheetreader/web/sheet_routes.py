@@ -1,139 +1,197 @@
-"""One sheet: its verdict, its pictures and its corrections."""
+"""One sheet: its verdict, its photos, and whether it counts."""
+
+import hashlib
 
 from flask import Blueprint, abort, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue as Answer
+from PIL import Image
 
-from sheetreader.errors import SheetReaderError
+from sheetreader.errors import UnreadableError
+from sheetreader.model.reading import Quad
 from sheetreader.model.sheet import CHOICES
-from sheetreader.output.pictures import Straightened, overlay
+from sheetreader.output import messages, pictures
 from sheetreader.photo.loading import load
 from sheetreader.rules import corrections
-from sheetreader.season import intake, questions
+from sheetreader.season import close_ups, intake, news, questions, rereading
 from sheetreader.season.stored import Stored
-from sheetreader.web.site import language, page, photo, picture, site
+from sheetreader.texts import say
+from sheetreader.web import editor_routes
+from sheetreader.web.corners import corners_page
+from sheetreader.web.editor_routes import back
+from sheetreader.web.once import once
+from sheetreader.web.site import language, page, picture, site
 
 routes = Blueprint("sheet", __name__, url_prefix="/sheets/<int:sheet>")
-_TYPED = ("name.1", "name.2", "date", "season", "start", "continues")
+routes.register_blueprint(editor_routes.routes)
+routes.add_url_rule("/edit/<address>", "edit", editor_routes.edit, methods=["GET", "POST"])
+FACTS = ("name.1", "name.2", "date", "season", "start", "continues")
+THUMBNAIL, SMALL = 240, 480  # pixels across
 
 
-def _back(sheet: int, anchor: str | None = None) -> Answer:
-    return redirect(url_for(".show", sheet=sheet, _anchor=anchor), 303)
-
-
-def _having(sheet: int, address: str) -> Stored:
-    stored = site().archive.get(sheet)
-    known = address in stored.sheet.cells or address in _TYPED or corrections.choices(address)
-    if not known or (corrections.row_of(address) or 0) > len(stored.sheet.rows):
-        abort(404)
-    return stored
+def _news(stored: Stored) -> list[str]:
+    """What the photo that led here has changed."""
+    lang, result, since = language(), request.args.get("result"), request.args.get("since", None, int)
+    if meant := request.args.get("meant", None, int):
+        return [say("news.another", lang, id=meant)] if meant != stored.id else []
+    if since is None:
+        return [say("news.duplicate", lang)] if result == "duplicate" else []
+    lines = news.lines(stored.sheet, site().archive.changes(stored, since), lang) or [say("news.same", lang)]
+    headline = {"updated": "news.updated", "duplicate": "news.clearer"}.get(result or "")
+    return [say(headline, lang), *lines] if headline else lines
 
 
 @routes.get("")
 def show(sheet: int) -> Answer:
     archive, lang = site().archive, language()
     stored = archive.get(sheet, removed_too=True)
-    asked, last = questions.open_questions(stored, lang), archive.last_correction(sheet)
-    return page("sheet.html", stored=stored, asked=asked, last=last, questions=questions, typed=_TYPED, rules=CHOICES)
+    if stored.id != sheet:
+        return redirect(url_for(".show", sheet=stored.id))
+    return page(
+        "sheet.html",
+        stored=stored,
+        asked=questions.open_questions(stored, lang),
+        news=_news(stored),
+        borrowed=messages.rows_text(news.borrowed_rows(stored)),
+        last_act=news.last_act(stored, lang),
+        waiting_twin=archive.waiting_twin(stored),
+        photo_lost=stored.photo is not None and not archive.page(stored).file.exists(),
+        ways=editor_routes.ways_on(stored),
+        questions=questions,
+        facts=FACTS,
+        rules=CHOICES,
+    )
 
 
 @routes.get("/review")
 def review(sheet: int) -> Answer:
     skipped = request.args.getlist("skip")
     asked = [q for q in questions.open_questions(site().archive.get(sheet), language()) if q.address not in skipped]
-    return (
-        redirect(url_for(".edit", sheet=sheet, address=asked[0].address, review=1, skip=skipped))
-        if asked
-        else _back(sheet)
-    )
-
-
-@routes.route("/edit/<address>", methods=["GET", "POST"])
-def edit(sheet: int, address: str) -> Answer:
-    archive, lang, stored, problem = site().archive, language(), _having(sheet, address), None
-    skipped = request.args.getlist("skip")
-    if request.method == "POST":
-        try:
-            archive.correct([sheet], {address: request.form["text"]})
-            return (
-                redirect(url_for(".review", sheet=sheet, skip=skipped), 303)
-                if "review" in request.args
-                else _back(sheet)
-            )
-        except SheetReaderError as error:
-            problem = error.message(lang)
-    asked = {q.address: q for q in questions.open_questions(stored, lang) if q.address not in skipped}
-    answers = questions.answers(stored, address, lang)
-    if address.startswith("name."):
-        players = dict.fromkeys(name for each in reversed(archive.sheets()) for name in each.players if name)
-        answers = tuple((name, name) for name in list(players)[:6])
-    return page(
-        "edit.html",
-        stored=stored,
-        address=address,
-        title=questions.label(stored.sheet, address, lang),
-        question=asked.get(address),
-        left=len(asked),
-        skipped=skipped,
-        answers=answers,
-        current=request.form.get("text", questions.current(stored, address)),
-        typed=not corrections.choices(address),
-        numbers=corrections.holds_numbers(address),
-        last=archive.last_correction(sheet, address),
-        problem=problem,
-    ), 400 if problem else 200
-
-
-@routes.get("/rows/<int:number>")
-def row(sheet: int, number: int) -> Answer:
-    return page("row.html", stored=_having(sheet, f"{number}.trump"), number=number, questions=questions)
+    if not asked:
+        return back(sheet)
+    return redirect(url_for(".edit", sheet=sheet, address=asked[0].address, review=1, skip=skipped))
 
 
 @routes.post("/undo/<int(max=1000000000):correction>")
+@once
 def undo(sheet: int, correction: int) -> Answer:
-    site().archive.undo(sheet, correction)
-    return _back(sheet)
+    """Of an act; or with `address`, of the one correction there."""
+    archive, address = site().archive, request.form.get("address")
+    left = archive.undo_at(sheet, address, correction) if address else archive.undo(sheet, correction)
+    return back(left, request.form.get("row", None, int), "undone")
 
 
 @routes.post("/<any(remove, restore):action>")
+@once
 def remove(sheet: int, action: str) -> Answer:
-    site().archive.set_removed([sheet], action == "remove")
-    return _back(sheet)
+    return back(site().archive.set_removed([sheet], action == "remove")[0])
 
 
 @routes.post("/settle/<any(same, different):answer>")
+@once
 def settle(sheet: int, answer: str) -> Answer:
-    return _back(intake.settle(site().archive, sheet, answer == "same"))
+    """An answer to a question that is no longer the open one changes nothing."""
+    other = site().archive.get(sheet).duplicate_of
+    if other is None or request.form.get("other", other, int) != other:
+        return back(sheet)
+    return back(intake.settle(site().archive, sheet, answer == "same"))
+
+
+@routes.get("/photos")
+def photos(sheet: int) -> Answer:
+    stored = site().archive.get(sheet)
+    return page("photos.html", stored=stored, shots=site().archive.shots(stored))
+
+
+@routes.post("/photos/<int:number>/<any(use, separate):action>")
+@once
+def choose(sheet: int, number: int, action: str) -> Answer:
+    archive = site().archive
+    if action == "separate":
+        return back(archive.separate(sheet, number))
+    before = archive.get(sheet).shown
+    archive.choose(sheet, number)
+    return redirect(url_for(".show", sheet=sheet, since=before), 303)
+
+
+def _table_corners(stored: Stored) -> Quad | None:
+    """Those that a person gave before, or else about where the reader found them."""
+    with site().archive.transaction() as store:
+        given = store.corners(stored.shown)
+    if given or not close_ups.has_table(stored):
+        return given
+    return pictures.Straightened(close_ups.photo(site().archive.page(stored)), stored.sheet).outline
+
+
+@routes.route("/corners", methods=["GET", "POST"])
+@once
+def corners(sheet: int) -> Answer:
+    archive = site().archive
+    stored = archive.get(sheet)
+
+    def read(quad: Quad) -> Answer:
+        rereading.point_out(archive, sheet, quad)
+        return redirect(url_for(".show", sheet=sheet, since=stored.shown), 303)
+
+    size, shown = close_ups.photo(archive.page(stored)).size, url_for(".whole_photo", sheet=sheet)
+    return corners_page(shown, url_for(".show", sheet=sheet), size, _table_corners(stored), read)
+
+
+@routes.get("/photo.jpg")
+@routes.get("/photos/<int:number>.jpg")
+def whole_photo(sheet: int, number: int | None = None) -> Answer:
+    stored = site().archive.get(sheet, removed_too=True)
+    if number is not None and not 0 < number <= len(stored.paper.shots):
+        abort(404)
+    shot = stored.paper.shots[number - 1] if number else stored
+    if shot.photo is None:
+        return picture(pictures.stand_in())
+    if "small" in request.args:
+        return picture(Image.fromarray(load(site().archive.page(shot), 2 * SMALL, colour=True).pixels), SMALL)
+    return picture(Image.fromarray(close_ups.photo(site().archive.page(shot)).pixels))
 
 
 @routes.get("/overlay.jpg")
 def overlay_picture(sheet: int) -> Answer:
     stored = site().archive.get(sheet, removed_too=True)
-    return picture(overlay(photo(site().archive.page(stored)), stored.sheet))
+    if not close_ups.has_table(stored):
+        return whole_photo(sheet)
+    return picture(pictures.overlay(close_ups.photo(site().archive.page(stored)), stored.sheet))
+
+
+def _thumbnail(stored: Stored) -> Image.Image:
+    try:
+        photo = load(site().archive.page(stored), SMALL, colour=True)
+    except UnreadableError:
+        return pictures.stand_in()
+    if not close_ups.has_table(stored):
+        return Image.fromarray(photo.pixels)
+    view = pictures.Straightened(photo, stored.sheet, 18)
+    return view.picture(view.whole)
 
 
 @routes.get("/thumbnail.jpg")
 def thumbnail(sheet: int) -> Answer:
     stored = site().archive.get(sheet, removed_too=True)
-    if stored.photo in request.if_none_match:
+    version = hashlib.sha256(f"{stored.photo} {stored.page} {stored.shown}".encode()).hexdigest()[:16]
+    if version in request.if_none_match:
         return "", 304
-    view = Straightened(load(site().archive.page(stored), 480, colour=True), stored.sheet, 18)
-    response = picture(view.picture(view.whole), 240)
-    response.set_etag(stored.photo)
+    response = picture(_thumbnail(stored), THUMBNAIL)
+    response.set_etag(version)
     response.headers["Cache-Control"] = "private, no-cache"
     return response
 
 
 @routes.get("/close-up/<address>")
 def close_up(sheet: int, address: str) -> Answer:
-    stored = _having(sheet, address)
-    return picture(questions.picture(photo(site().archive.page(stored)), stored.sheet, address, "row" in request.args))
+    stored = editor_routes.having(sheet, corrections.typed_address(address))
+    found = site().archive.close_up(stored, address, "row" in request.args)
+    return picture(found) if found else overlay_picture(sheet)
 
 
 @routes.get("/original")
 def original(sheet: int) -> Answer:
-    path = site().archive.page(site().archive.get(sheet, removed_too=True)).path
-    return (
-        send_file(path.resolve(), as_attachment=True, download_name=f"sheet-{sheet}{path.suffix}")
-        if path.exists()
-        else abort(404)
-    )
+    stored = site().archive.get(sheet, removed_too=True)
+    path = site().archive.originals.path(stored.photo) if stored.photo else None
+    if path is None or not path.exists():
+        abort(404)
+    return send_file(path.resolve(), as_attachment=True, download_name=f"sheet-{sheet}{path.suffix}")

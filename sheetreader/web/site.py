@@ -1,7 +1,7 @@
 """What every route needs."""
 
+import secrets
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 from flask import Response, current_app, request, url_for
@@ -9,12 +9,13 @@ from PIL.Image import Image
 
 from sheetreader.output import html
 from sheetreader.output.pictures import jpeg
-from sheetreader.photo.loading import Photo, load
-from sheetreader.photo.pages import Page
+from sheetreader.season.hints import Hints
 from sheetreader.season.library import Archive
 from sheetreader.texts import LANGUAGES, Language
 from sheetreader.web.guard import Guard
 from sheetreader.web.uploads import Uploads
+
+MOST_UPLOAD = 100_000_000  # bytes in one request
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,13 @@ def language() -> Language:
     return next((lang for lang in LANGUAGES if lang == wanted), site().lang)
 
 
+def wants_json() -> bool:
+    return request.accept_mimetypes.best == "application/json"
+
+
 def page(template: str, **values: Any) -> str:
-    return html.render(template, language(), url=url_for, request=request, **values)
-
-
-@lru_cache(4)
-def photo(place: Page) -> Photo:
-    return load(place, colour=True)
+    usual = {"url": url_for, "request": request, "most": MOST_UPLOAD, "form_token": secrets.token_hex(8)}
+    return html.render(template, language(), hints=Hints(site().archive, language()), **usual | values)
 
 
 def picture(image: Image, widest: int = 1600) -> Response:

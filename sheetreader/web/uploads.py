@@ -1,37 +1,38 @@
-"""Uploaded files, from their arrival to their outcome. They are read in the background."""
+"""Reads uploaded files in the background. The queue is in the archive, so a stopped server goes on where it was."""
 
+import datetime
+import logging
+import queue
 import secrets
+import threading
+import time
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import IO
 
+from sheetreader.archive import waiting
 from sheetreader.archive.database import plain_errors
 from sheetreader.archive.originals import content_name
-from sheetreader.errors import SheetReaderError, UnreadableError
+from sheetreader.archive.store import now
+from sheetreader.archive.waiting import PageState, Upload, UploadedPage
+from sheetreader.errors import ArchiveError, UnreadableError
 from sheetreader.model import names
-from sheetreader.model.reading import Quad
-from sheetreader.photo.pages import Page, pages_of
-from sheetreader.season import intake, roster
-from sheetreader.season.intake import Outcome, Shot
+from sheetreader.model.reading import Quad, Reading
+from sheetreader.photo.pages import Page, find_pages
+from sheetreader.photo.sources import Zipped
+from sheetreader.season import intake, roster, seasons
+from sheetreader.season.intake import Shot
 from sheetreader.season.library import Archive
+from sheetreader.season.stored import empty_reading
 from sheetreader.system import batch
-from sheetreader.system.writing import write_whole
+from sheetreader.system.writing import discard, move, write_whole
 
 READERS = 2
-MOST_REMEMBERED = 2000
-
-
-@dataclass
-class Upload:
-    token: str
-    name: str  # only ever shown; the file is named by the token
-    path: Path
-    said: Mapping[str, str]
-    outcomes: list[Outcome] = field(default_factory=list)  # page by page
-    done: bool = False
+LONGEST_NAME = 120
+MOST_RESTARTS = 3  # a page that was being read at each of these is taken to be their cause
+RETRY_SECONDS = 5  # after the archive was busy or full
+KEPT_AFTER_DISMISSAL = datetime.timedelta(days=30)
 
 
 def _warm_up() -> None:
@@ -42,55 +43,185 @@ def _warm_up() -> None:
 
 class Uploads:
     def __init__(self, archive: Archive) -> None:
-        self.archive, self.pool = archive, ThreadPoolExecutor(READERS)
-        self.all: dict[str, Upload] = {}
-        self.pool.submit(_warm_up)
-        for path in sorted((archive.folder / "incoming").glob("*.waiting")):  # left by a server that was stopped
-            path.touch()
-            self._start(Upload(path.stem, "", path, {}))
+        self.archive = archive
+        self.trouble: ArchiveError | None = None  # why the queue stands still
+        self._tokens: queue.SimpleQueue[str] = queue.SimpleQueue()
+        self._lock = threading.Lock()
+        self._readers = 0
+        self._queued: set[str] = set()
+        threading.Thread(target=_warm_up).start()
+        self.resume()
 
-    def _start(self, upload: Upload) -> Upload:
-        self.all[upload.token] = upload
-        for token in list(self.all)[:-MOST_REMEMBERED]:
-            self.all.pop(token, None)
-        self.pool.submit(self._read, upload)
-        return upload
+    def resume(self) -> None:
+        """Take up what an earlier run left."""
+        self._adopt_strays()
+        with self.archive.transaction() as store:
+            left = waiting.having(store, "waiting")
+        for upload in left[:READERS]:
+            with self.archive.transaction(write=True) as store:
+                waiting.save(store, replace(upload, restarts=upload.restarts + 1))
+        for upload in left:
+            self._enqueue(upload.token)
 
-    def receive(self, stream: IO[bytes], name: str, said: Mapping[str, str]) -> Upload:
-        token = secrets.token_hex(8)
-        path = self.archive.originals.scratch() / f"{token}.waiting"
-        with plain_errors(self.archive.folder):
-            write_whole(path, iter(lambda: stream.read(1 << 20), b""))
-        return self._start(Upload(token, names.tidy(name)[-120:], path, said))
-
-    def retry(self, upload: Upload, page: int, corners: Quad) -> None:
-        upload.done = False
-        self.pool.submit(self._read, upload, {page: corners})
-
-    def _store(self, page: Page, upload: Upload, corners: Quad | None) -> Outcome:
-        try:
-            photo = content_name(page.path)
-            if known := intake.add_known(self.archive, page, photo, upload.said):
-                return known
-            reading = intake.read_shot((page, corners), roster.known(self.archive))
-            return intake.add(
-                self.archive, page.path, Shot(photo, page.number, upload.name, reading, corners), upload.said
-            )
-        except SheetReaderError as error:
-            raise UnreadableError(error.code, error.details) from error
-
-    def _read(self, upload: Upload, only: Mapping[int, Quad] | None = None) -> None:
-        try:
-            for page in pages_of([upload.path]):
-                if only is None or page.number in only:
-                    result = batch.attempt(
-                        partial(self._store, upload=upload, corners=(only or {}).get(page.number)), page
-                    )
-                    outcome = Outcome("unreadable", error=result) if isinstance(result, UnreadableError) else result
-                    upload.outcomes[page.number - 1 : page.number] = [outcome]
-            if any(outcome.error for outcome in upload.outcomes):  # kept for a day, to point out the corners
-                upload.path = upload.path.replace(upload.path.with_suffix(".unread"))
+    def _adopt_strays(self) -> None:
+        """Files that no record names are read, and those that are needed no more go. Format 1 had no records."""
+        folder = self.archive.folder
+        with plain_errors(folder):
+            for path in (*folder.glob("incoming/*.waiting"), *folder.glob("incoming/*.unread")):
+                (folder / waiting.FOLDER).mkdir(exist_ok=True)
+                move(path, waiting.path(folder, secrets.token_hex(8)))
+            tokens = [path.name for path in folder.glob(f"{waiting.FOLDER}/*") if waiting.TOKEN.fullmatch(path.name)]
+        for token in tokens:
+            if upload := self.find(token):
+                self._tidy(upload)
             else:
-                upload.path.unlink()
-        finally:
-            upload.done = True
+                self._record(Upload(token, "", now(), seasons.for_uploads(self.archive)))
+
+    def _record(self, upload: Upload) -> None:
+        with self.archive.transaction(write=True) as store:
+            waiting.save(store, upload)
+
+    def receive(self, stream: IO[bytes], name: str, said: Mapping[str, str], onto: int | None = None) -> str:
+        """Once this has returned the upload's token, the file is safe."""
+        token, folder = secrets.token_hex(8), self.archive.folder
+        with plain_errors(folder):
+            chunks = iter(lambda: stream.read(1 << 20), b"")
+            write_whole(waiting.path(folder, token), chunks, self.archive.originals.scratch())
+        self._record(Upload(token, names.tidy(name)[-LONGEST_NAME:], now(), said, onto))
+        self._enqueue(token)
+        return token
+
+    def find(self, token: str) -> Upload | None:
+        with self.archive.transaction() as store:
+            return waiting.find(store, token)
+
+    def having(self, state: PageState) -> list[Upload]:
+        with self.archive.transaction() as store:
+            return waiting.having(store, state)
+
+    def page(self, upload: Upload, index: int) -> Page:
+        pages = find_pages([waiting.path(self.archive.folder, upload.token)]).pages
+        if index >= len(pages):
+            raise UnreadableError("missing")
+        return replace(pages[index], named=True)
+
+    def put(self, upload: Upload, index: int, state: PageState, corners: Quad | None = None) -> None:
+        """Move a page that is no sheet to the tray, out of it, or back into the queue."""
+        with self.archive.transaction(write=True) as store:
+            page = (waiting.find(store, upload.token) or upload).pages[index]
+            if page.state in ("filed", "waiting"):
+                return
+            waiting.save(store, replace(upload, restarts=0))
+            waiting.save_page(store, upload, replace(page, state=state, since=now(), corners=corners or page.corners))
+        if state == "waiting":
+            self._enqueue(upload.token)
+
+    def type_in(self, upload: Upload, index: int) -> int | None:
+        """Make an empty sheet of a page that could not be read, with the photo beside it."""
+        if upload.pages[index].state != "filed":
+            page = self.page(upload, index)
+            self._file(upload, upload.pages[index], page, content_name(page.path), empty_reading())
+        filed = self.find(upload.token) or upload
+        self._tidy(filed)
+        return filed.pages[index].sheet
+
+    def _enqueue(self, token: str) -> None:
+        with self._lock:
+            if token not in self._queued:
+                self._queued.add(token)
+                self._tokens.put(token)
+            if self._readers < READERS:
+                self._readers += 1
+                threading.Thread(target=self._work, daemon=True).start()
+
+    def _next(self) -> str | None:
+        with self._lock:
+            if self._tokens.empty():
+                self._readers -= 1
+                return None
+            return self._tokens.get()
+
+    def _work(self) -> None:
+        while token := self._next():
+            again = False
+            try:
+                self._read(token)
+                self.trouble = None
+            except ArchiveError as error:
+                self.trouble, again = error, self.archive.folder.exists()
+                time.sleep(RETRY_SECONDS)
+            except Exception:
+                logging.getLogger(__name__).exception("upload %s stays in the queue until the next start", token)
+                continue
+            with self._lock:
+                self._queued.discard(token)
+            if again or self._is_waiting(token):  # a page may have been put back just now
+                self._enqueue(token)
+
+    def _is_waiting(self, token: str) -> bool:
+        try:
+            upload = self.find(token)
+        except ArchiveError:
+            return False
+        return upload is not None and not upload.done
+
+    def _opened(self, upload: Upload) -> None:
+        found = find_pages([waiting.path(self.archive.folder, upload.token)])
+        skipped = tuple(names.printable(each.source.partition(f"{upload.token}/")[2]) for each in found.skipped)
+        with self.archive.transaction(write=True) as store:
+            waiting.save(store, replace(upload, skipped=skipped))
+            for page in found.pages:
+                name = page.path.name if isinstance(page.path, Zipped) else upload.name
+                waiting.save_page(store, upload, UploadedPage(names.tidy(name)[-LONGEST_NAME:], page.number))
+
+    def _read(self, token: str) -> None:
+        while (upload := self.find(token)) and not upload.done:
+            if upload.pages:
+                self._read_page(upload, next(at for at, page in enumerate(upload.pages) if page.state == "waiting"))
+            else:
+                self._opened(upload)
+        if upload:
+            self._tidy(upload)
+
+    def _read_page(self, upload: Upload, index: int) -> None:
+        record = upload.pages[index]
+        try:
+            if upload.restarts > MOST_RESTARTS:
+                raise UnreadableError("crashed")
+            page = self.page(upload, index)
+            photo = content_name(page.path)
+            self._file(upload, record, page, photo, self._reading(page, photo, record.corners))
+        except UnreadableError as error:
+            if not threading.main_thread().is_alive():  # the program is ending, and that is why it failed
+                raise SystemExit from error
+            with self.archive.transaction(write=True) as store:
+                waiting.save(store, replace(upload, restarts=0))
+                waiting.save_page(store, upload, replace(record, state="unreadable", since=now(), error=error))
+
+    def _reading(self, page: Page, photo: str, corners: Quad | None) -> Reading:
+        with self.archive.transaction() as store:
+            if store.shot_of_page(photo, page.number):
+                return empty_reading()  # it will not be stored
+        reading = batch.attempt(partial(intake.read_shot, known=roster.known(self.archive)), (page, corners))
+        if isinstance(reading, UnreadableError):
+            raise reading
+        return reading
+
+    def _file(self, upload: Upload, record: UploadedPage, page: Page, photo: str, reading: Reading) -> None:
+        """The sheet and the page's outcome are committed together."""
+        self.archive.originals.keep(page.path, photo)
+        shot = Shot(photo, page.number, record.name, reading, record.corners)
+        with self.archive.transaction(write=True) as store:
+            outcome = intake.file_shot(store, shot, upload.said, onto=upload.onto)
+            filed = replace(record, state="filed", error=None, result=outcome.result, sheet=outcome.id)
+            waiting.save_page(store, upload, replace(filed, replaced=outcome.replaced))
+            if upload.restarts:
+                waiting.save(store, replace(upload, restarts=0))
+
+    def _tidy(self, upload: Upload) -> None:
+        long_ago = (datetime.datetime.now(datetime.UTC) - KEPT_AFTER_DISMISSAL).isoformat()
+        spent = [
+            page.state == "filed" or (page.state == "dismissed" and page.since < long_ago) for page in upload.pages
+        ]
+        if spent and all(spent):
+            discard(waiting.path(self.archive.folder, upload.token))
