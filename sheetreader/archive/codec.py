@@ -154,6 +154,7 @@ def dumps(reading: Reading) -> str:
         taken_at=reading.taken_at,
         day=_day_data(reading.day),
         model=reading.model,
+        numbered=reading.numbered,
     )
     return json.dumps(data, separators=(",", ":"), default=float)
 
@@ -176,6 +177,7 @@ def _reading(data: Data) -> Reading:
         taken_at=_text(data.get("taken_at")),
         day=_day(data.get("day", {})),
         model=str(data.get("model", "")),
+        numbered=bool(data.get("numbered")),
     )
 
 

@@ -14,6 +14,7 @@ from sheetreader.season.stored import load
 SAME = 20.0
 WORTH_ASKING = 12.0  # from the numbers alone, whoever the players seem to be
 WORTH_ASKING_OF_ONE = 2.5  # with all else that is known, if a single sheet is stored; among more, chance gives more
+LEAST_EVIDENCE = 1.5  # one pkt that agrees, and nothing that differs
 SAME_PLAYERS = 3.0
 SAME_EVENING = 4.0
 OTHER_DAY = -3.0
@@ -73,7 +74,7 @@ def find(store: Store, new: Candidate, but: Collection[int] = (), before: bytes 
     for sheet in likeness.shortlist(new.fingerprint, stored):
         now = likeness.compare(new.fingerprint, stored[sheet])
         then = likeness.compare(before, stored[sheet]).evidence if before else 0.0
-        if now.evidence > max(then, 0) and then < SAME:
+        if now.evidence >= LEAST_EVIDENCE and then < min(now.evidence, SAME):
             alike[sheet] = now
     likeliest = sorted(alike, key=lambda sheet: -alike[sheet].evidence)[:MOST_LOOKED_AT]
     twins = [_judged(store, new, sheet, alike[sheet], len(stored)) for sheet in likeliest]
