@@ -24,7 +24,7 @@ def rows(seed, points):
 def play(archive, points, names=("Dziadek", "Zosia"), said=None, **more):
     """Store a sheet that is like no other, and return its number."""
     seed = len(archive.sheets()) + len(archive.sheets(removed=True))
-    outcome = put(archive, reading(rows(seed, points), names=names, **more), said)
+    outcome = put(archive, reading(rows(seed, points), names=names, **more), said, apart=True)
     assert outcome.result == "added"
     return outcome.id
 

@@ -169,7 +169,7 @@ def test_capitals_change_only_when_they_are_what_is_corrected(archive):
 
 def unsure(archive, left, right):
     made = reading(rows(len(archive.sheets()), WON))
-    return put(archive, replace(made, names=(Name(spelling=left), Name(spelling=right)))).id
+    return put(archive, replace(made, names=(Name(spelling=left), Name(spelling=right))), apart=True).id
 
 
 def test_a_spelling_on_no_list_is_confirmed_once(archive):

@@ -143,10 +143,7 @@ def export(
     from sheetreader.export import Export, writer
 
     write, selection = writer(out.suffix), _selection(season, since, until, by_rules)
-    chosen = Export(c.open_archive(folder), selection, lang)
-    c.write_file(out, write(chosen))
-    for sheet in chosen.skipped:
-        c.complain(say("league.skipped", lang, id=sheet))
+    c.write_file(out, write(Export(c.open_archive(folder), selection, lang)))
     if as_json:
         c.print_json({"written": str(out)})
     else:

@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any
 
 from sheetreader.archive.store import Store
-from sheetreader.errors import ArchiveError, InputError
+from sheetreader.errors import InputError
 from sheetreader.output.json_sheet import FORMAT, sheet_record
 from sheetreader.season.league import League, Selection
 from sheetreader.season.library import Archive
@@ -29,7 +29,6 @@ class Export(League):
     def __init__(self, archive: Archive, selection: Selection, lang: Language) -> None:
         super().__init__(archive, selection, lang)
         self.require_season()
-        self.skipped: list[int] = []  # sheets whose reading is damaged
 
     def _read(self, store: Store) -> None:
         super()._read(store)
@@ -37,12 +36,7 @@ class Export(League):
 
     def stored(self, sheets: Iterable[Summary]) -> Iterator[Stored]:
         for sheet in sheets:
-            try:
-                yield self.archive.get(sheet.id, removed_too=True)
-            except ArchiveError as error:
-                if error.code != "damaged_reading":
-                    raise
-                self.skipped.append(sheet.id)
+            yield self.archive.get(sheet.id, removed_too=True)
 
 
 def stored_record(archive: Archive, stored: Stored, lang: Language) -> dict[str, Any]:

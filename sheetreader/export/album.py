@@ -18,8 +18,6 @@ PHOTO_SIDE, ROW_HEIGHT, PICTURE_WIDTH = 1400, 40, 900  # pixels
 
 def to_html(export: Export) -> bytes:
     def picture(stored: Stored) -> str | None:
-        if not stored.photo:
-            return None
         try:
             view = Straightened(load(export.archive.page(stored), PHOTO_SIDE, colour=True), stored.sheet, ROW_HEIGHT)
         except UnreadableError:

@@ -115,7 +115,7 @@ class _Book:
         row = 0
         for row, line in enumerate(lines, 1):
             if row >= MOST_ROWS:
-                raise InputError("too_many_rows")
+                raise InputError("too_many_deals")
             for column, value in enumerate(line):
                 if isinstance(value, int):
                     page.write_number(row, column, value)
