@@ -88,7 +88,7 @@ def _retake(store: Store, sheet: int, shot: Shot, said: Mapping[str, str]) -> Ou
     return Outcome("updated" if choice.news else "duplicate", sheet, replaced=before.shown)
 
 
-def _new_sheet(store: Store, shot: Shot, said: Mapping[str, str], maybe: int | None = None) -> int:
+def new_sheet(store: Store, shot: Shot, said: Mapping[str, str], maybe: int | None = None) -> int:
     sheet, act = store.add_sheet(), Act(store, "import", "import")
     act.add(sheet, Key.SHOWN, reading=_file(store, sheet, shot))
     if maybe:
@@ -122,7 +122,7 @@ def file_shot(
         twin = _as_meant(store, candidate, meant) or twin
     if twin and twin.sure:
         return _retake(store, twin.id, shot, said)
-    return Outcome("possible_duplicate" if twin else "added", _new_sheet(store, shot, said, twin and twin.id))
+    return Outcome("possible_duplicate" if twin else "added", new_sheet(store, shot, said, twin and twin.id))
 
 
 def type_in(archive: Archive, said: Mapping[str, str], beside: Page | None = None, source: str = "") -> int:
