@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sheetreader.form.box import read_box
+from sheetreader.form.day import find_day
 from sheetreader.form.players import read_names
 from sheetreader.form.table import DealTable
 from sheetreader.model.reading import Day, Name, Quad
@@ -22,4 +23,5 @@ class Margins:
 
 def read_margins(recognisers: Recognisers, view: View, table: DealTable, known: Sequence[str]) -> Margins:
     rules = read_box(recognisers, view, table)
-    return Margins(read_names(recognisers, view, table, known), rules.marked, rules.unread, rules.quad)
+    names = read_names(recognisers, view, table, known)
+    return Margins(names, rules.marked, rules.unread, rules.quad, find_day(recognisers, view, table))

@@ -1,12 +1,15 @@
-"""Reads the players' names above their columns."""
+"""Reads the players' names: in the table's head, or on lines above it."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+from string import ascii_lowercase
 
 import numpy as np
 
+from sheetreader.form.area import Area
 from sheetreader.form.table import DealTable
 from sheetreader.model import names
 from sheetreader.model.reading import Name
@@ -15,11 +18,19 @@ from sheetreader.recognition.cutting import Patch
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.vision.view import View
 from sheetreader.vision.warp import Floats
+from sheetreader.vision.writing import Phrase, Rect, around
 
-KNOWN_ODDS = 20  # for a name that the user offered, against a common one
-UNLISTED = 0.002  # a listed name must fit the ink better than this, or the name is one that we do not have
-SURE_NAME = 0.8
-NAME_BAND = 0.95  # rows above the header
+# Odds against one common first name.
+KNOWN = 20  # a name on the roster
+UNLISTED = 0.001  # the spelling that fits the ink best, if no list has it
+WITH_INITIAL = 0.2  # a listed name and one more letter, against that name alone
+SURE_NAME = 0.95
+LIKELY_NAME = 0.25  # a listed name is offered in place of the bare spelling
+
+NAME_BAND = 0.95  # rows above the header, where a name usually stands
+REACH = 0.14  # table widths above the header, within which it may
+LONGEST_NAME = 18  # heights of its capitals
+_LABEL = re.compile(r"\W*((.?mie|.?racza?|grac.|zawodnik|player|name|nazwisko|i nazwisko) ?)+([12li]\b|[12])? ?[:.]?")
 
 
 @cache
@@ -32,19 +43,43 @@ def name_patches(table: DealTable) -> list[Patch]:
     return [table.patch(table.side(player), (top - NAME_BAND * table.pitch, top)) for player in (0, 1)]
 
 
+def _as_a_name(letters: str, transcripts: Sequence[Floats]) -> str:
+    """With capitals, and with a space after a first name if a reader saw one there."""
+    firsts = {names.key(name) for name in common_names()}
+    for frames in transcripts:
+        cut = len(lexicon.words_of(frames)[0])
+        if cut < len(letters) and letters[:cut] in firsts:
+            return f"{letters[:cut]} {letters[cut:]}".title()
+    return letters.capitalize()
+
+
 def name_in(transcripts: Sequence[Floats], known: Sequence[str]) -> Name:
-    odds = {names.key(name): (name, 1) for name in common_names()}
-    odds |= {names.key(name): (names.tidy(name), KNOWN_ODDS) for name in known if any(map(str.isalpha, name))}
-    listed = [name for name, _ in odds.values()]
-    spellings = [lexicon.spelling(frames)[0] for frames in transcripts]
-    if min(map(len, spellings)) == 0 or max(map(len, spellings)) < 2:
+    """A listed name is sure if it fits the ink much better than any other, and nearly as well as any spelling."""
+    lengths = [len(lexicon.spelling(frames)[0]) for frames in transcripts]
+    if min(lengths) == 0 or max(lengths) < 2:
         return Name()
-    weights = lexicon.fits(transcripts, listed) * [weight for _, weight in odds.values()]
-    best = int(np.argmax(weights))
-    if weights[best] / (weights.sum() + UNLISTED) > SURE_NAME:
-        return Name(listed[best], listed[best][0].lower())
-    initials = {spelling[0] for spelling in spellings}
-    return Name(None, initials.pop() if len(initials) == 1 else None)
+    roster = {names.key(name): names.tidy(name) for name in known if any(map(str.isalpha, name))}
+    listed = {names.key(name): name for name in common_names() if min(lengths) - 3 <= len(name) <= max(lengths) + 3}
+    listed |= roster
+    spellings = lexicon.spellings(transcripts)
+    fits = lexicon.fits(transcripts, [*listed, *spellings])
+    scale, spelt = fits.max(), spellings[fits[len(listed) :].argmax()]
+    if not listed:
+        return Name(spelling=_as_a_name(spelt, transcripts))
+    odds = np.array([KNOWN if key in roster else 1 for key in listed])
+    weights = fits[: len(listed)] / scale * odds
+    key, best = list(listed)[weights.argmax()], weights.max()
+    longer = lexicon.fits(transcripts, [key + letter for letter in ascii_lowercase]) / scale
+    with_initial = WITH_INITIAL * odds[weights.argmax()] * longer.max()
+    total = weights.sum() + with_initial + UNLISTED * np.sqrt(odds[weights.argmax()])
+    stands_for_others = key not in roster and any(other.startswith(f"{key} ") for other in roster)
+    if best > SURE_NAME * total and not stands_for_others:
+        return Name(listed[key], key[0])
+    if with_initial > max(best, UNLISTED):
+        spelt = key + ascii_lowercase[longer.argmax()]
+    spelling = listed[key] if best > max(LIKELY_NAME * total, with_initial) else _as_a_name(spelt, transcripts)
+    initials = {lexicon.spelling(frames)[0][0] for frames in transcripts}
+    return Name(None, initials.pop() if len(initials) == 1 else None, spelling=spelling)
 
 
 def read_name(recognisers: Recognisers, view: View, patch: Patch, known: Sequence[str]) -> Name:
@@ -52,7 +87,83 @@ def read_name(recognisers: Recognisers, view: View, patch: Patch, known: Sequenc
     return replace(name_in(lexicon.transcribe(recognisers, view.gray, patch), known), quad=view.quad(patch.quad))
 
 
+@dataclass(frozen=True)
+class _Head:
+    """What stands above the headings."""
+
+    labels: list[Rect]  # such as "Gracz 1:"
+    writing: list[Phrase]  # the rest, from the bottom up
+
+
+def _head(area: Area, left: float, right: float) -> _Head:
+    """Reads upwards, no further than the line above the lowest words."""
+    head, floor = _Head([], []), 0.0
+    for phrase in sorted(area.writing.phrases, key=lambda phrase: -phrase.rect.bottom):
+        rect = phrase.rect
+        if rect.width < max(phrase.size, 16) or rect.right < left or rect.left > right or phrase.size < 9:
+            continue
+        if rect.bottom < floor:
+            break
+        if rect.top < 2 or (rect.bottom > len(area.writing.dark) - 2 and rect.height < 12):
+            continue
+        rest = phrase.blots
+        if not phrase.by_hand or len(rest) > 8:
+            text = area.read(phrase)
+            if label := _LABEL.match(text.string):
+                end = text.xs[label.end() - 1 - label[0].endswith(" ")] + 0.35 * min(phrase.size, 16)
+                head.labels.append(text.band(rect.left, end))
+                rest = tuple(blot for blot in rest if blot.centre > end)
+        if rest and around(rest).width < LONGEST_NAME * around(rest).height:
+            head.writing.append(Phrase(rest))
+        floor = floor or rect.top - (0.3 if head.labels else 1) * rect.height
+    return head
+
+
+def _zones(head: _Head, sides: Sequence[tuple[float, float]]) -> list[Rect]:
+    """Where each player's name may stand. Names on lines need not keep to their columns, but follow their labels."""
+    (left, middle), (_, right) = sides
+    slack, far = round(0.1 * (right - left)), 10_000
+    if len(head.labels) != 2:
+        return [Rect(round(left), 0, round(middle), far), Rect(round(middle), 0, round(right), far)]
+    first, second = sorted(head.labels)
+    if second.left - first.left < slack:
+        upper, lower = sorted(head.labels, key=lambda label: label.top)
+        between = upper.bottom + upper.height // 2
+        return [Rect(upper.right, 0, far, between), Rect(lower.right, between, far, far)]
+    return [
+        Rect(first.left - slack, 0, second.left, far),
+        Rect(second.left, 0, round(max(right, 2 * second.left - first.left - slack)), far),
+    ]
+
+
+def _blots_in(zone: Rect, head: _Head) -> list[Rect]:
+    """Of the lowest line of writing in the zone."""
+    highest = min((label.top - label.height for label in head.labels), default=0)
+    parts = [
+        [blot for blot in phrase.blots if zone.left <= blot.centre < zone.right]
+        for phrase in head.writing
+        if zone.top <= phrase.rect.middle < zone.bottom and phrase.rect.bottom > highest
+    ]
+    parts = [part for part in parts if part]
+    if not parts:
+        return []
+    line = around(max(parts, key=lambda part: around(part).height * around(part).bottom))
+    return [blot for part in parts if line.top < around(part).middle < line.bottom for blot in part]
+
+
 def read_names(recognisers: Recognisers, view: View, table: DealTable, known: Sequence[str]) -> tuple[Name, ...]:
+    found = [Name(quad=view.quad(patch.quad)) for patch in name_patches(table)]
     if table.header is None:
-        return tuple(Name(quad=view.quad(patch.quad)) for patch in name_patches(table))
-    return tuple(read_name(recognisers, view, patch, known) for patch in name_patches(table))
+        return tuple(found)
+    top, width = table.header[0], table.right - table.left
+    box = table.left - 0.02 * width, top - REACH * width, table.right + 0.02 * width, top + 0.15 * table.pitch
+    area = Area(recognisers, view, table, box)
+    sides = [(area.x(left), area.x(right)) for left, right in map(table.side, (0, 1))]
+    head = _head(area, sides[0][0], sides[1][1])
+    for player, zone in enumerate(_zones(head, sides)):
+        if blots := _blots_in(zone, head):
+            name = name_in(lexicon.transcribe(recognisers, *area.alone(blots)), known)
+            found[player] = replace(name, quad=area.quad(around(blots).grown(12)))
+    if found[0].text and found[0].text == found[1].text:  # two people, whom something that was not read tells apart
+        return tuple(replace(name, text=None, spelling=name.text) for name in found)
+    return tuple(found)

@@ -58,8 +58,8 @@ def _lenient(frames: Floats) -> Floats:
     frames[:, 0] += frames[:, silent].sum(1)
     frames[:, silent] = 0
     for accented in "ąćęłńóśźż":
-        frames[:, ALPHABET.index(accented)] += 0.15 * frames[:, ALPHABET.index(plain(accented))]
-    frames[:, ALPHABET.index("ł")] += 0.1 * frames[:, ALPHABET.index("t")]
+        frames[:, ALPHABET.index(accented)] += 0.5 * frames[:, ALPHABET.index(plain(accented))]
+    frames[:, ALPHABET.index("ł")] += 0.3 * frames[:, ALPHABET.index("t")]
     frames[:, 1:] += SLIP * (1.1 - frames[:, :1])
     frames[:, silent] = 0
     frames[:, 0] += 10 * SLIP
@@ -71,12 +71,26 @@ def _classes(word: str) -> list[int]:
     return [ALPHABET.index(char) for char in letters if char in ALPHABET[1:] and char != " "]
 
 
+def likeliest(frames: Floats) -> list[int]:
+    path = frames.argmax(1)
+    return list(path[(path != 0) & (np.diff(path, prepend=0) != 0)])
+
+
 def spelling(frames: Floats) -> tuple[str, float]:
     """The likeliest text, without spaces, and its probability."""
     lenient = _lenient(frames)
-    path = lenient.argmax(1)
-    classes = path[(path != 0) & (np.diff(path, prepend=0) != 0)].tolist()
+    classes = likeliest(lenient)
     return "".join(ALPHABET[c] for c in classes), float(ctc.likelihoods(lenient, [classes])[0])
+
+
+def words_of(frames: Floats) -> list[str]:
+    return "".join(ALPHABET[c] for c in likeliest(frames)).split() or [""]
+
+
+def spellings(transcripts: Sequence[Floats]) -> list[str]:
+    """The few likeliest texts of each reader, in letters only."""
+    texts = [text for frames in transcripts for text in ctc.search(frames, ALPHABET, 5)]
+    return list(dict.fromkeys("".join(filter(str.isalpha, text)) for text in texts))
 
 
 def fits(transcripts: Sequence[Floats], words: Sequence[str]) -> Floats:

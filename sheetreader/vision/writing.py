@@ -120,10 +120,14 @@ class Phrase:
         return max(rises[-2] if len(rises) > 6 and rises[-1] > 1.5 * rises[len(rises) // 3] + 2 else rises[-1], LOWEST)
 
     @cached_property
+    def uneven(self) -> bool:
+        """Whether its letters keep to no common base, as print does."""
+        return _quantile((abs(blot.bottom - self.base(blot.centre)) for blot in self._letters[:12]), 0.4) >= 1
+
+    @property
     def by_hand(self) -> bool:
-        """Whether it is too large for the print beside a table, or large and too uneven."""
-        feet = [abs(blot.bottom - self.base(blot.centre)) for blot in self._letters[:12]]
-        return self.size > LARGEST_PRINT or (self.size > SMALLEST_HAND and _quantile(feet, 0.4) >= 1)
+        """Whether it is too large for the print beside a table, or large and uneven."""
+        return self.size > LARGEST_PRINT or (self.size > SMALLEST_HAND and self.uneven)
 
     def middle(self, x: float) -> float:
         return self.base(x) - self.size / 2
