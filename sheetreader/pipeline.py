@@ -28,6 +28,7 @@ def read(view: View, recognisers: Recognisers, known: Sequence[str] = (), corner
         box_quad=margins.box_quad,
         day=margins.day,
         troubles=troubles,
+        numbered=table.numbered,
         size=view.size,
         model=recognisers.version,
     )

@@ -43,7 +43,7 @@ def _by_headings(
     if len(rows) < FEWEST_ROWS:
         return
     evidence = evidence_in(line.ruling, rows)
-    tables = [columns_under(blocks, evidence) for blocks in pairs]
+    tables = [columns_under(blocks, evidence, line.words) for blocks in pairs]
     limits = [min(left for left, _ in columns.values()) - evidence.pitch for columns in tables[1:]]
     for columns, limit in zip(tables, [*limits, np.inf], strict=True):
         if table := deal_table(recognisers, gray, line.ruling, evidence, columns, header, rows, line.words, limit):

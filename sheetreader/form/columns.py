@@ -16,6 +16,8 @@ SAME_PLACE = 0.7  # of one heading over both players, which a hand may write any
 SAME_RULE = 0.3  # of one rule in both players' columns
 PADDING = 0.15  # between a rule and a heading that is set against it
 OUTER_REACH = 4.0  # from the outer headings to the rules beside them
+HALF_LETTER = 0.14  # by which the end of a heading may be misplaced
+LONE_LINE = 0.3  # the weight of a line that only one player has
 SIGNIFICANT = 0.5  # of the strongest line between two headings
 DOUBLE_RULE = 0.3
 MOST_RULES = 13
@@ -96,72 +98,88 @@ class Evidence:
         return float(self.ink[int(np.clip(x - self.origin, 0, len(self.ink) - 1))])
 
     def nearest(self, x: float) -> Line | None:
+        """The line that best passes for one at `x`."""
         near = [line for line in self.lines if abs(line.at - x) < SAME_RULE * self.pitch]
         return max(near, key=lambda line: line.strength / (3 + abs(line.at - x)), default=None)
 
 
 def _seen_edge(evidence: Evidence, start: float, end: float, shift: float) -> float | None:
-    """The first line from `start` towards `end` that counts. One that the other player has too counts for more."""
-    between = [line for line in evidence.lines if min(start, end) <= line.at <= max(start, end)]
+    """The first line that counts between two headings. One that the other player has too counts for more."""
+    low, high = min(start, end) - HALF_LETTER * evidence.pitch, max(start, end) + HALF_LETTER * evidence.pitch
     weights = {}
-    for line in between:
+    for line in (line for line in evidence.lines if low < line.at < high):
         twin = evidence.nearest(line.at + shift)
-        weights[line.at] = min(line.strength, twin.strength) + 0.3 * line.strength if twin else 0.3 * line.strength
+        weights[line.at] = LONE_LINE * line.strength + (min(line.strength, twin.strength) if twin else 0)
     counting = [at for at, weight in weights.items() if weight >= SIGNIFICANT * max(weights.values())]
     return min(counting, key=lambda at: abs(at - start), default=None)
 
 
-def _implied_edges(block: Block, shift: float, seen: Sequence[float | None], evidence: Evidence) -> Floats:
-    """A block's four edges, if its headings are centred, or set left or right: whichever fits what is seen."""
-    padding = PADDING * evidence.pitch
-    middles = [heading.middle for heading in block]
-    starts = [heading.span[0] - padding for heading in block]
-    ends = [heading.span[1] + padding for heading in block]
-    ways = [[*starts, starts[0] + shift], [ends[-1] - shift, *ends]]
-    anchors = [(0, middles[0] - middles[1] + middles[2] - shift / 2)]
-    for index, x in [*anchors, *((index, x) for index, x in enumerate(seen) if x is not None)]:
-        centred = [x] * 4
-        for after in range(index + 1, 4):
-            centred[after] = 2 * middles[after - 1] - centred[after - 1]
-        for before in range(index - 1, -1, -1):
-            centred[before] = 2 * middles[before] - centred[before + 1]
-        ways.append(centred)
+def _centred(block: Block, index: int, x: float) -> list[float]:
+    """The edges that put each heading in the middle of its column, given one of them."""
+    edges = [x] * (len(block) + 1)
+    for after in range(index + 1, len(edges)):
+        edges[after] = 2 * block[after - 1].middle - edges[after - 1]
+    for before in range(index - 1, -1, -1):
+        edges[before] = 2 * block[before].middle - edges[before + 1]
+    return edges
+
+
+def _implied_edges(block: Block, shift: float, seen: Sequence[float | None], evidence: Evidence) -> list[float]:
+    """The left player's four edges, if headings are centred, or set left or right: whichever fits what is seen."""
+    starts = [heading.span[0] - PADDING * evidence.pitch for heading in block]
+    ends = [heading.span[1] + PADDING * evidence.pitch for heading in block]
+    ways = [_centred(block, index, x) for index, x in enumerate(seen) if x is not None]
+    ways.append(_centred(block, 0, block[0].middle - block[1].middle + block[2].middle - shift / 2))
+    ways += [[*starts, starts[0] + shift], [ends[-1] - shift, *ends]]
 
     def misfit(edges: list[float]) -> float:
-        strays = sum(min(abs(x - at) / evidence.pitch, 1) for x, at in zip(edges, seen, strict=True) if at is not None)
-        cuts = sum(not a - 2 < h.span[0] < h.span[1] < b + 2 for h, a, b in zip(block, edges, edges[1:], strict=False))
-        return strays + cuts + 2 * sum(evidence.ink_at(x) + evidence.ink_at(x + shift) for x in edges)
+        strays = [abs(x - at) / evidence.pitch for x, at in zip(edges, seen, strict=True) if at is not None]
+        cut = [h for h, a, b in zip(block, edges, edges[1:], strict=False) if h.span[0] < a - 3 or h.span[1] > b + 3]
+        crossing = sum(evidence.ink_at(x) + evidence.ink_at(x + shift) for x in edges)
+        return sum(min(stray, 1) for stray in strays) + len(cut) + 2 * crossing
 
-    return np.array(min(reversed(ways), key=misfit))
+    return min(ways, key=misfit)
 
 
 def _clear_of_ink(x: float, evidence: Evidence) -> float:
     """An edge that is not printed lies where the least writing crosses it."""
-    moves = np.linspace(-1, 1, 21)
-    return x + 0.3 * evidence.pitch * float(
-        min(moves, key=lambda move: evidence.ink_at(x + 0.3 * evidence.pitch * move) + 0.08 * abs(move))
+    moves = np.linspace(-SAME_RULE, SAME_RULE, 21)
+    return x + evidence.pitch * float(
+        min(moves, key=lambda by: evidence.ink_at(x + by * evidence.pitch) + 0.3 * abs(by))
     )
 
 
-def columns_under(blocks: tuple[Block, Block], evidence: Evidence) -> Columns:
+def _outer_edge(evidence: Evidence, heading: float, neighbour: float, twin: float, ruled: bool) -> float:
+    """Where the other player's edge puts it, unless a rule says otherwise. In an open table a rule that is far from
+    there is the frame, with the deal numbers before it."""
+    if line := evidence.nearest(twin):
+        return line.at
+    seen = _seen_edge(evidence, heading, neighbour, np.inf) if ruled else None
+    return twin if seen is None else seen
+
+
+def columns_under(blocks: tuple[Block, Block], evidence: Evidence, words: Sequence[Box]) -> Columns:
+    """`words` are the boxes of all the words in the header."""
     shift = float(np.median([b.middle - a.middle for a, b in zip(*blocks, strict=True)]))
     spans = [heading.span for block in blocks for heading in block]
-    ends_before = [max(spans[2][1] - shift, spans[0][0] - OUTER_REACH * evidence.pitch), *(end for _, end in spans)]
-    starts_after = [*(start for start, _ in spans[1:]), spans[3][0] + shift]
-    slack = 0.08 * evidence.pitch  # a heading's ends are known only to half a letter
-    columns = {}
-    for player, block in enumerate(blocks):
-        twin = -shift if player else shift
-        own = range(3 * player, 3 * player + 3)
-        lefts = [_seen_edge(evidence, spans[i][0] + slack, ends_before[i] - slack, twin) for i in own]
-        rights = [_seen_edge(evidence, spans[i][1] - slack, starts_after[i] + slack, twin) for i in own]
-        implied = _implied_edges(block, shift, [*lefts, rights[-1]], evidence)
-        for index, (heading, left, right) in enumerate(zip(block, lefts, rights, strict=True)):
-            columns[Column(player, heading.role)] = (
-                _clear_of_ink(implied[index], evidence) if left is None else left,
-                _clear_of_ink(implied[index + 1], evidence) if right is None else right,
-            )
-    return columns
+    twins = [shift, shift, np.inf, -shift, -shift]  # of the five gaps between the headings
+    gaps = [(a[1], b[0], twin) for (a, b), twin in zip(itertools.pairwise(spans), twins, strict=True)]
+    ends = [_seen_edge(evidence, start, end, twin) for start, end, twin in gaps]
+    starts = [_seen_edge(evidence, end, start, twin) for start, end, twin in gaps]
+    implied = _implied_edges(blocks[0], shift, [None if starts[2] is None else starts[2] - shift, *ends[:3]], evidence)
+    unseen = [*implied[1:3], (implied[3] + implied[0] + shift) / 2, *(x + shift for x in implied[1:3])]
+
+    def filled(edges: list[float | None]) -> list[float]:
+        return [_clear_of_ink(x, evidence) if seen is None else seen for seen, x in zip(edges, unseen, strict=True)]
+
+    lefts, rights, reach = filled(starts), filled(ends), OUTER_REACH * evidence.pitch
+    before = max([spans[0][0] - reach, *(word[2] for word in words if word[2] < spans[0][0] - 3)])
+    after = min([spans[-1][1] + reach, *(word[0] for word in words if word[0] > spans[-1][1] + 3)])
+    ruled = None not in ends
+    lefts.insert(0, _outer_edge(evidence, spans[0][0], before, lefts[2] - shift, ruled))
+    rights.append(_outer_edge(evidence, spans[-1][1], after, rights[2] + shift, ruled))
+    columns = [Column(player, heading.role) for player, block in enumerate(blocks) for heading in block]
+    return dict(zip(columns, zip(lefts, rights, strict=True), strict=True))
 
 
 def _misfit(left: Floats, right: Floats, pitch: float) -> float:
@@ -187,8 +205,8 @@ def _strongest(lines: Sequence[Line], apart: float) -> Floats:
 
 def columns_by_width(evidence: Evidence, headings: Sequence[Heading]) -> Columns | None:
     """Where too few headings can be read: twice the same three ruled columns. A fold or a drawn line may add a rule."""
-    inside = [line for line in evidence.lines if evidence.across[0] - 10 < line.at < evidence.across[1] + 10]
-    xs = _strongest(inside, DOUBLE_RULE * evidence.pitch)
+    open_sides = [x for x in evidence.across if evidence.nearest(x) is None]
+    xs = np.sort([*open_sides, *_strongest(evidence.lines, DOUBLE_RULE * evidence.pitch)])
     fours = [list(run) for run in itertools.combinations(range(len(xs)), 4) if run[3] - run[0] <= 4]
     fits = []
     for first, second in itertools.product(fours, fours):

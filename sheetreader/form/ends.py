@@ -20,6 +20,7 @@ _GAME = re.compile(r"(partia|partii|gra|game) ?([1-5zl]|i{1,3}|iv)\b|\b([1-5zl]|
 ALIKE = 0.7  # the least likeness of a reading to one of these words
 MOST_LABELS = 7  # lines that are read in search of Razem
 # Lengths are in pitches of the rows.
+OFF_CENTRE = 0.27  # how much further a band may reach below its label than above
 LOWEST_ROW = 0.55
 HIGHEST_BAND = 1.3  # from the middle of a line of words to the rule above or below it
 LABELS_UP, LABELS_DOWN = 6.0, 3.2  # where Razem is sought, from the last of the even lines
@@ -116,6 +117,9 @@ def _razem_labels(
         last += 1
     first = last
     while follows(first) and _printed_alike(labels[first - 1].box, labels[first].box, pitch) and is_razem(first - 1):
+        upper, lower = (np.ptp(labels[index].box[::2]) for index in (first - 1, first))
+        if meanings[first - 1] == "total" and abs(upper - lower) > 2 * ALIGNED * pitch:  # the same word in another hand
+            break
         first -= 1
     return [(labels[index], meanings[index]) for index in range(first, last + 1)]
 
@@ -131,8 +135,9 @@ def _band_of(label: _Label, lines: list[Line], pitch: float) -> Span:
     clear = max(0.25 * pitch, (label.box[3] - label.box[1]) / 2 - 2)
     top = _edge(lines, label.middle - clear, label.middle - HIGHEST_BAND * pitch)
     top = label.middle - 0.55 * pitch if top is None else top
-    bottom = _edge(lines, label.middle + clear, 2 * label.middle - top + 0.45 * pitch)
-    return top, 2 * label.middle - top if bottom is None else bottom
+    mirrored = 2 * label.middle - top
+    bottom = _edge(lines, label.middle + clear, mirrored + OFF_CENTRE * pitch)
+    return top, mirrored if bottom is None else bottom
 
 
 def _unread_razem(ruling: Ruling, across: Span, lines: list[Line]) -> list[Span]:

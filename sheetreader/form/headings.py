@@ -20,11 +20,12 @@ _WORDS: dict[Role, tuple[str, ...]] = {
 }
 _ALPHABET = "_abcdefghijklmnopqrstuvwxyz0123456789 "
 _LOOKALIKES = (("0", "o"), ("2", "z"), ("1", "l"), ("ł", "l"), ("ą", "a"), ("ę", "e"), ("ó", "o"))
+_WALLS = ("i", "l", "j")  # what a broken rule between two headings is read as
 _ROUND = str.maketrans("aceni", "oooml")
 ALIKE = 0.66  # the least likeness of a reading to its word
 ROWS_ABOVE, ROWS_INTO = 3.0, 9  # where the headings are sought, in pitches from the first of the even lines
 SHIFTS = (0.15, 0.62)  # from one player's columns to the other's, in widths of the table
-MOST_LINE = 1700  # pixels of a line that is worth reading
+MOST_LINE = 2600  # pixels of a line that is worth reading
 
 
 @dataclass(frozen=True)
@@ -147,7 +148,7 @@ def _headings_in(word: Word) -> list[Heading]:
 def headings_among(words: list[Word], pitch: float) -> list[Heading]:
     """From left to right. Of "oczka z lew" or "punkty partii", the first word tells."""
     found: list[Heading] = []
-    for word in words:
+    for word in (word for word in words if word.text not in _WALLS):
         if (
             found
             and word.span[0] - found[-1].span[1] < 0.25 * pitch

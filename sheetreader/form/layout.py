@@ -21,6 +21,7 @@ from sheetreader.vision.warp import Box, Image, Span
 NARROWEST_COLUMN = 0.55
 UNRULED_NUMBERS = 1.2  # the room to the left of the columns in which deal numbers may stand
 WIDEST_NUMBERS = 3.0
+MOST_NOTES = 3  # columns
 WIDEST_NOTES = 10.0
 WRITING_SHADE = 0.07  # the strength of the line that writing seems to make where it fills every row
 WALL = 0.45  # of the strength of the rules between the columns of numbers: a weaker line is the paper's own
@@ -31,7 +32,9 @@ def evidence_in(ruling: Ruling, rows: Sequence[Span]) -> Evidence:
     rows = rows[: max(len(rows) - 1, 1)]  # the last may be Razem
     writing = cv2.dilate(strokes(flat.picture[flat.rows((rows[0][0], rows[-1][1]))], pitch), np.ones((1, 5), np.uint8))
     found = Evidence(upright_lines(ruling, rows), ruling.across, pitch, writing.mean(0), flat.left)
-    printed = [line for line in found.lines if line.strength > WRITING_SHADE * found.ink_at(line.at)]
+    left, right = ruling.across[0] - 0.3 * pitch, ruling.across[1] + 0.3 * pitch
+    inside = [line for line in found.lines if left < line.at < right]
+    printed = [line for line in inside if line.strength > WRITING_SHADE * found.ink_at(line.at)]
     return replace(found, lines=printed)
 
 
@@ -46,8 +49,8 @@ def _notes(
     edges = [start, *(at for at in walls if start + 3 < at < end + 0.3 * pitch)]
     closed = edges[-1] > end - NARROWEST_COLUMN * pitch
     spans = [(a, b) for a, b in zip(edges, [*edges[1:], end], strict=True) if b - a > NARROWEST_COLUMN * pitch]
-    headed = [(a, b) for a, b in spans[1:] if any(a < (word[0] + word[2]) / 2 < b for word in headings)]
-    return (*spans[:1], *headed[:2]), closed and bool(spans)
+    headed = [(a, b) for a, b in spans if any(a < (word[0] + word[2]) / 2 < b for word in headings)]
+    return tuple(headed[:MOST_NOTES] or sorted(spans, key=lambda span: span[0] - span[1])[:1]), closed and bool(spans)
 
 
 def _left_edge(columns: Columns, evidence: Evidence) -> float:

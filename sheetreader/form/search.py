@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import filterfalse
 
 import cv2
 import numpy as np
@@ -14,6 +13,7 @@ from sheetreader.form.refusal import why_no_table
 from sheetreader.form.table import DealTable, box
 from sheetreader.model.reading import Column, Quad
 from sheetreader.recognition.cutting import BLANK, Patch, cut, strength
+from sheetreader.recognition.hand import DIGITS
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.vision.perspective import Seed, crossing_seeds, seed_from_corners, stack_seeds
 from sheetreader.vision.ruling import Ruling, rulings_at
@@ -29,6 +29,7 @@ LEAST_WEIGHT = 25
 MOST_SEEDS = 4  # of one search
 RIVAL = 0.3  # of the weight of a table's seed: a lighter one is no second sheet
 AMPLE_ROW, LEAST_ROW = 36, 14  # pixels; under the first, more of the photo's pixels are decoded
+STRAY_CELLS = 0.25  # as many written cells as the other copy has: with fewer, a copy is unused
 USED_SAMPLE = 4  # rows
 
 
@@ -49,11 +50,13 @@ class Found:
         table = self.table
         return table.warp.to_photo(corners((table.left, table.rows[0][0], table.right, table.bottom))) / self.view.scale
 
-    @property
-    def used(self) -> bool:
+    def written_cells(self, recognisers: Recognisers) -> Iterator[bool]:
+        """Whether each inked cell of the first rows holds a number."""
         table, gray = self.table, self.view.gray
         places = [box(span, row) for row in table.rows[:USED_SAMPLE] for span in table.columns.values()]
-        return any(strength(cut(gray, patch)) > 2 * BLANK for patch in Patch.all_of(table.warp, places))
+        strips = (cut(gray, patch) for patch in Patch.all_of(table.warp, places))
+        outputs = (recognisers.numbers[0].run([strip])[0] for strip in strips if strength(strip) > BLANK)
+        return (bool(output.frames[..., DIGITS].max() > 0.9) for output in outputs)
 
     @property
     def wholeness(self) -> tuple[bool, bool, int]:
@@ -76,18 +79,23 @@ class _Search:
         alike = [other for other in self.rulings if len(other.run.lines) == len(ruling.run.lines)]
         return any(min(_shared(ruling.outline, o.outline), _shared(o.outline, ruling.outline)) > SAME for o in alike)
 
-    def _look_at(self, seed: Seed) -> bool:
-        """Whether a table with headings lies there."""
-        for ruling in filterfalse(self._tried, rulings_at(self.view.gray, seed)):
-            view = self._closer if ruling.row_pixels < AMPLE_ROW else self.view
-            close = ruling.in_enlarged_photo(view.scale / self.view.scale)
-            tables, headed = tables_in(self.recognisers, view.gray, close)
-            found = [Found(table, view) for table in tables]
-            if headed:
-                self.headed += [f for f in found if all(_shared(f.outline, o.outline) < APART for o in self.headed)]
-                return True
+    def _look_in(self, ruling: Ruling) -> bool:
+        """Whether these rows are those of a table with headings."""
+        view = self._closer if ruling.row_pixels < AMPLE_ROW else self.view
+        tables, headed = tables_in(self.recognisers, view.gray, ruling.in_enlarged_photo(view.scale / self.view.scale))
+        found = [Found(table, view) for table in tables]
+        if headed:
+            self.headed += [f for f in found if all(_shared(f.outline, o.outline) < APART for o in self.headed)]
+        else:
             self.unheaded += found
             self.rulings.append(ruling)
+        return headed
+
+    def _look_at(self, seed: Seed) -> bool:
+        for rulings in rulings_at(self.view.gray, seed):
+            headed = [self._look_in(ruling) for ruling in rulings if not self._tried(ruling)]
+            if any(headed):
+                return True
         return False
 
     def look_through(self, seeds: Sequence[Seed]) -> None:
@@ -106,17 +114,25 @@ def _seeds(gray: Image, pointed: Floats | None) -> Iterator[list[Seed]]:
         yield [replace(seed, weight=LEAST_WEIGHT)]
 
 
+def _used(recognisers: Recognisers, tables: list[Found]) -> Found | None:
+    """The one of them that was written on."""
+    if len(tables) == 1:
+        return tables[0] if any(tables[0].written_cells(recognisers)) else None
+    counts = [sum(found.written_cells(recognisers)) for found in tables]
+    used = [found for found, count in zip(tables, counts, strict=True) if count > STRAY_CELLS * max(counts)]
+    if len(used) > 1:
+        raise UnreadableError("two_sheets")
+    return used[0] if used else None
+
+
 def _search(recognisers: Recognisers, view: View, pointed: Floats | None) -> Found:
     """Of two copies on a page, the one that was written on."""
     search = _Search(recognisers, view)
     for done, seeds in enumerate(_seeds(view.gray, pointed), 1):
         search.look_through(seeds)
-        used = [found for found in search.headed if found.used]
-        if len(used) > 1:
-            raise UnreadableError("two_sheets")
-        if used:
-            return used[0]
-        if (search.headed or search.unheaded) and done >= USUAL_SEARCHES:
+        if used := _used(recognisers, search.headed):
+            return used
+        if search.unheaded and not search.headed and done >= USUAL_SEARCHES:
             break
     if not (candidates := search.headed or search.unheaded):
         raise why_no_table(view.gray, search.rulings)

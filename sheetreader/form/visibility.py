@@ -16,13 +16,6 @@ WIDEST_GAP = 0.2  # of a row, in both rules of a cell
 LARGEST_OBJECT = 0.15  # of a square as high as a row
 
 
-def print_picture(gray: Image, table: DealTable, box: Box, pitch: float) -> Image:
-    """`box` flattened at `pitch` pixels a row, as dark marks on even white."""
-    view = table.warp.flatten(gray, box, pitch / table.pitch)
-    paper = cv2.morphologyEx(cv2.blur(view, (3, 3)), cv2.MORPH_CLOSE, np.ones((int(pitch / 4) | 1,) * 2, np.uint8))
-    return cv2.divide(view, cv2.blur(paper, (9, 9)), scale=255)
-
-
 class Visibility:
     def __init__(self, gray: Image, table: DealTable) -> None:
         self.table, self.shape, self.scale = table, gray.shape, PITCH / table.pitch

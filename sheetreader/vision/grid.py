@@ -16,6 +16,12 @@ from sheetreader.vision.warp import Box, Floats, Image, Warp, bounds
 REACH = 7  # flat pixels by which a rule may stop short of one that it meets
 VIEW_MARGIN = 110
 NARROWEST_CELL = 13
+LONG_LEVEL, LONG_UPRIGHT = 250, 150  # flat pixels
+CROSSING, IN_LINE = 3, 4  # flat pixels
+FADED = 0.35  # of a rule's usual strength
+LONG_SHARE = 0.55  # of the longest rule beside it
+UNBROKEN = 0.95  # the least share of its length in which a short rule shows
+END_SHARE = 0.2  # of a cell, by which such a rule may miss the one that it ends on
 MOST_SEEDS = 8
 MASK_SIDE = 1000
 SEARCH_SIDES = (1100, 1800, 750)  # the usual one; then for a far or pale table, and for a blurred one
@@ -69,14 +75,41 @@ def _meetings(level: list[Rule], upright: list[Rule]) -> Floats:
 
 
 def _ruled(level: list[Rule], upright: list[Rule]) -> tuple[list[Rule], list[Rule]]:
-    """Drop strokes of handwriting: a rule meets three others, or two and is long."""
+    """Drop lone strokes of handwriting: a rule meets three others, or two and is long."""
+
+    def meeting(rules: list[Rule], counts: Floats, long: float) -> list[Rule]:
+        return [
+            rule for rule, count in zip(rules, counts, strict=True) if count > 2 or (count == 2 and rule.length > long)
+        ]
+
     for _ in range(3):
         meet = _meetings(level, upright)
-        level = [rule for rule, n in zip(level, meet.sum(1), strict=True) if n > 2 or (n == 2 and rule.length > 250)]
-        upright = [
-            rule for rule, n in zip(upright, meet.sum(0), strict=True) if n > 2 or (n == 2 and rule.length > 150)
-        ]
+        level, upright = meeting(level, meet.sum(1), LONG_LEVEL), meeting(upright, meet.sum(0), LONG_UPRIGHT)
     return level, upright
+
+
+def _unbroken(rule: Rule, others: list[Rule], strength: Floats) -> float:
+    """The share of a rule's length in which it shows, away from the rules that cross it."""
+    row, along = round(rule.at), np.arange(int(rule.start), int(rule.end))
+    shown = strength[max(row - 1, 0) : row + 2, along].max(0)
+    clear = np.abs(along[:, None] - [other.at for other in others]).min(1) > CROSSING
+    return float(np.mean(shown[clear] > FADED * np.quantile(shown, 0.7))) if clear.any() else 1
+
+
+def _printed(rules: list[Rule], others: list[Rule], strength: Floats) -> list[Rule]:
+    """Drop digits and words that stand one under another. Their line is broken, and ends anywhere; a short printed
+    rule is whole, and runs from one rule to another."""
+    longest, usual = max(rule.length for rule in rules), np.median([rule.strength for rule in rules])
+    crossing = np.unique([other.at for other in others])
+    reach = min(REACH, END_SHARE * np.quantile(np.diff(crossing, prepend=-np.inf), 0.6, method="lower") + 1)
+
+    def is_printed(rule: Rule) -> bool:
+        if sum(other.length for other in rules if abs(other.at - rule.at) < IN_LINE) > LONG_SHARE * longest:
+            return True
+        bounded = all(np.abs(crossing - end).min() <= reach for end in (rule.start, rule.end))
+        return bounded and rule.strength > FADED * usual and _unbroken(rule, others, strength) >= UNBROKEN
+
+    return list(filter(is_printed, rules))
 
 
 def _with_pale_rules(rules: list[Rule], others: list[Rule], strength: Floats, least: float) -> list[Rule]:
@@ -123,6 +156,8 @@ def _tables_at(gray: Image, warp: Warp, box: Box) -> list[Table]:
             [all_level[i] for i in group if i < count],
             [all_upright[i - count] for i in group if i >= count],
         )
+        if level and upright:
+            level, upright = _printed(level, upright, strengths[0]), _printed(upright, level, strengths[1])
         if min(len(level), len(upright)) < 3:
             continue
         level = _with_pale_rules(level, upright, strengths[0], leasts[0])

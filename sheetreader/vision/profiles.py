@@ -16,7 +16,7 @@ THICKEST_RULE = 7  # pixels; anything wider is a band
 EDGE_WEIGHT = 0.5  # of a step in brightness, against a rule as deep
 TALLEST_DOT = 4  # pixels, of a dotted rule
 BUSY_WEIGHT = 3.0  # of the strokes in a stretch, against its darkness
-COVER = 0.65  # the share of the stretches in which a line must show
+COVER = 0.58  # the share of the stretches in which a line must show
 FAINTEST = 0.005  # share of the paper's brightness
 APART = 3  # pixels between two lines, at least
 

@@ -10,23 +10,28 @@ from sheetreader.vision import profiles
 from sheetreader.vision.flat import Flat, quarter_turned, straightened
 from sheetreader.vision.perspective import Seed, seed_from_corners
 from sheetreader.vision.profiles import Line
-from sheetreader.vision.spacing import Run, even_run
-from sheetreader.vision.warp import Box, Floats, Image, Span, corners
+from sheetreader.vision.spacing import Run, even_runs
+from sheetreader.vision.warp import Box, Floats, Image, Span, corners, project
 
 VIEW_MARGIN = 150  # flat pixels around the rows, in which their header and their last lines lie
 USUAL_PITCH, GOOD_PITCHES = 46, (27, 70)  # flat pixels
 UNFITTED = 70  # flat pixels by which the rows may pass the part in which the paper's bend was measured
-WIDEST_GAP = 0.9  # pitches between two blocks of the same rows
+NARROW_GAP = 0.9  # pitches between two blocks of the same rows
+WIDE_GAP = 3.6  # pitches in which pale rules may be lost, as in a shaded column
+SHORTEST_PIECE = 15  # flat pixels
+ASIDE = 0.22  # pitches from a line, where there is none
 PRESENT = 0.35  # of a line's usual strength
 STRAIGHT_END = 4  # flat pixels by which a line's end may stray from those of the others
-SLANTS = (10, 20, 40, 40)  # flat pixels by which the ends may slant before another view is taken, view by view
+SLANTS = (10, 20, 40, 60)  # flat pixels by which the ends may slant before another view is taken, view by view
 MOST_ROWS = 60  # more are the squares of a cloth
 LARGEST_VIEW = 4e6  # flat pixels
 ROUNDED = 0.15  # pitches at the corners of separate boxes
 STEEP = 1.35  # the near edge of a table over its far edge, from which its height is uncertain
 USUAL_WIDTHS = (17, 30)  # pitches
+UPRIGHT_COVER = 0.7  # the share of those in which it must show
 ROWS_TOGETHER = 4  # in which an upright line is taken to be straight
-UNWRITTEN = 0.72  # the quantile of the brightness down those rows that writing does not reach
+LONGEST_DASH = 13  # flat pixels, with its gap
+UNWRITTEN = 0.85  # the quantile of the brightness down those rows that writing does not reach
 
 
 @dataclass(frozen=True)
@@ -66,26 +71,40 @@ def upright_lines(ruling: Ruling, rows: Sequence[Span]) -> list[Line]:
     flat, boxes = ruling.flat, np.median([line.gap for line in ruling.run.lines]) > 0
     corner = ROUNDED * ruling.run.pitch if boxes else 0
     middles = [flat.picture[flat.rows((top + corner, bottom - corner))] for top, bottom in rows]
-    joined = np.vstack(middles).astype(np.float32)
-    grains = cv2.resize(joined, (joined.shape[1], max(len(joined) // profiles.GRAIN, 1)), interpolation=cv2.INTER_AREA)
+    joined = cv2.blur(np.vstack(middles).astype(np.float32), (1, LONGEST_DASH))[:: LONGEST_DASH // 3]
+    grains = 200 * joined / (np.median(joined[:, flat.columns(ruling.across)][:, ::4], axis=1, keepdims=True) + 1)
     groups = np.array_split(grains, min(max(len(rows) // ROWS_TOGETHER, 1), len(grains)))
     paper = np.stack([np.sort(group, axis=0)[int(UNWRITTEN * len(group))] for group in groups], 1)
-    return profiles.lines_in(profiles.line_response(paper), flat.left)
+    return profiles.lines_in(profiles.line_response(paper), flat.left, UPRIGHT_COVER)
 
 
-def _presence(ruling: Ruling) -> tuple[list[float], Floats]:
-    """The heights of the lines that were seen, and (line, x) whether each shows there."""
+@dataclass(frozen=True)
+class _Presence:
+    """Where along each line that was seen it shows."""
+
+    heights: list[float]
+    lines: Floats  # (line, x), true or false
+    together: Floats  # (x), true where they nearly all do, and not just because the ground is streaky
+
+
+def _presence(ruling: Ruling) -> _Presence:
+    flat, aside = ruling.flat, round(ASIDE * ruling.run.pitch)
     heights = [line.at + line.gap / 2 for line in ruling.run.lines if line.strength]
-    shown = profiles.along_lines(ruling.flat.picture, [round(y - ruling.flat.top) for y in heights])
-    usual = np.median(shown[:, ruling.flat.columns(ruling.across)], axis=1, keepdims=True)
-    return heights, shown > PRESENT * usual
+    rows = [round(y - flat.top) for y in heights]
+    shown, beside = (profiles.along_lines(flat.picture, [row + step for row in rows]) for step in (0, aside))
+    least = PRESENT * np.median(shown[:, flat.columns(ruling.across)], axis=1, keepdims=True)
+    by_chance = np.minimum((beside > least).mean(0), (shown < 1.5 * beside).mean(0))
+    return _Presence(heights, shown > least, (shown > least).mean(0) - 0.6 * by_chance > 0.5)
 
 
-def _reach(ruling: Ruling, present: Floats) -> Span:
-    """The stretch of `present` that most of the known width lies in."""
-    known = ruling.flat.columns(ruling.across)
-    long_enough = cv2.morphologyEx(present.astype(np.uint8)[None], cv2.MORPH_OPEN, np.ones((1, 15), np.uint8))[0]
-    stretches = profiles.runs(long_enough > 0, WIDEST_GAP * ruling.run.pitch) or [(known.start, known.stop)]
+def _reach(ruling: Ruling, present: Floats, widest_gap: float) -> Span:
+    """The stretch of `present` that most of the known width lies in. Only long pieces join it across a wide gap."""
+    known, pitch = ruling.flat.columns(ruling.across), ruling.run.pitch
+    solid = cv2.morphologyEx(present.astype(np.uint8)[None], cv2.MORPH_OPEN, np.ones((1, SHORTEST_PIECE), np.uint8))[0]
+    pieces = np.zeros(len(solid), bool)
+    for start, end in profiles.runs(solid > 0, NARROW_GAP * pitch):
+        pieces[start:end] = solid[start:end].sum() > pitch
+    stretches = profiles.runs(pieces, widest_gap * pitch) or [(known.start, known.stop)]
     start, end = max(stretches, key=lambda each: min(each[1], known.stop) - max(each[0], known.start))
     return ruling.flat.left + start, ruling.flat.left + end
 
@@ -100,11 +119,9 @@ def _straight_through(ys: Floats, xs: Floats) -> Floats | None:
     return np.polyval(np.polyfit(ys[best], xs[best], 1), ys[[0, -1]]) if best.mean() >= 0.5 else None
 
 
-def _squared(
-    ruling: Ruling, heights: list[float], present: Floats, shape: tuple[int, ...], slant: float
-) -> Seed | None:
+def _squared(ruling: Ruling, presence: _Presence, shape: tuple[int, ...], slant: float) -> Seed | None:
     """A better seed, if the lines end along a slant: with no upright rules, only their ends tell what is upright."""
-    ends = np.array([_reach(ruling, line) for line in present])
+    heights, ends = presence.heights, np.array([_reach(ruling, line, NARROW_GAP) for line in presence.lines])
     sides = []
     for side, xs in enumerate(ends.T):
         fit = _straight_through(np.array(heights), xs)
@@ -115,8 +132,11 @@ def _squared(
     if max(abs(top_left - bottom_left), abs(top_right - bottom_right)) < slant:
         return None
     top, bottom = heights[0], heights[-1]
-    quad = [(top_left, top), (top_right, top), (bottom_right, bottom), (bottom_left, bottom)]
-    return seed_from_corners(ruling.flat.warp.to_photo(quad), shape)
+    flat = np.array([(top_left, top), (top_right, top), (bottom_right, bottom), (bottom_left, bottom)], np.float32)
+    middles = np.mean(sides, axis=1)
+    upright = corners((middles[0], top, middles[1], bottom)).astype(np.float32)
+    whole = project(cv2.getPerspectiveTransform(upright, flat), corners(ruling.box))
+    return seed_from_corners(ruling.flat.warp.to_photo(whole), shape)
 
 
 def _stretch(ruling: Ruling) -> float:
@@ -134,42 +154,38 @@ def _better_view(ruling: Ruling, fitted: Box) -> Seed | None:
     if beyond.max() < UNFITTED and abs(stretch - 1) < 0.1 and GOOD_PITCHES[0] < pitch < GOOD_PITCHES[1]:
         return None
     room = np.subtract(ruling.flat.box, ruling.box) * outward
-    goes_on = room < np.array([0.3, 1.1, 0.3, 1.1]) * pitch
-    wider = ruling.box + outward * np.where(goes_on, 3 * pitch, 0)
+    goes_on = room < np.array([0.6, 1.1, 0.6, 1.1]) * pitch
+    wider = ruling.box + outward * np.where(goes_on, WIDE_GAP * pitch, 0)
     scale = USUAL_PITCH / pitch * np.array([stretch, 1])
     left, top, right, bottom = (wider * np.tile(scale, 2)).tolist()
     return Seed(ruling.flat.warp.rescaled(scale), (left, top, right, bottom), 1, ruling.outline)
 
 
-def _rows_in(flat: Flat, box: Box) -> Ruling | None:
+def _rows_in(flat: Flat, box: Box) -> list[Ruling]:
+    """Those that have most rows in `box` first."""
     across = box[0], box[2]
     part = flat.picture[:, flat.columns(across)]
     lines = profiles.lines_in(profiles.level_response(part), flat.top) if part.size else []
-    run = even_run(lines)
-    return Ruling(flat, run, across, tuple(lines)) if run and len(run.lines) <= MOST_ROWS else None
+    found = [Ruling(flat, run, across, tuple(lines)) for run in even_runs(lines) if len(run.lines) <= MOST_ROWS]
+    inside = [(sum(box[1] - 5 < line.at < box[3] + 5 for line in each.run.lines), each) for each in found]
+    return [ruling for count, ruling in sorted(inside, key=lambda each: -each[0]) if count > 2]
 
 
-def _settled(gray: Image, ruling: Ruling, fitted: Box) -> Ruling:
+def _settled(gray: Image, ruling: Ruling, fitted: Box, slants: Sequence[float] = SLANTS) -> list[Ruling]:
     """The seed may be a mere part of its table, or askew, so the view moves until the rows lie square in it."""
-    for slant in SLANTS:
-        heights, present = _presence(ruling)
-        ruling = replace(ruling, across=_reach(ruling, present.mean(0) > 0.55))
-        seed = _squared(ruling, heights, present, gray.shape, slant) or _better_view(ruling, fitted)
-        if seed is None or (seed.box[2] - seed.box[0]) * (seed.box[3] - seed.box[1]) > LARGEST_VIEW:
-            break
-        better = _rows_in(straightened(gray, seed.warp, seed.box, VIEW_MARGIN), seed.box)
-        if better is None:
-            break
-        ruling, fitted = better, seed.box
-    else:
-        ruling = replace(ruling, across=_reach(ruling, _presence(ruling)[1].mean(0) > 0.55))
-    return ruling
+    presence = _presence(ruling)
+    ruling = replace(ruling, across=_reach(ruling, presence.together, WIDE_GAP))
+    seed = (_squared(ruling, presence, gray.shape, slants[0]) or _better_view(ruling, fitted)) if slants else None
+    if seed is None or (seed.box[2] - seed.box[0]) * (seed.box[3] - seed.box[1]) > LARGEST_VIEW:
+        return [ruling]
+    better = _rows_in(straightened(gray, seed.warp, seed.box, VIEW_MARGIN), seed.box)
+    return [settled for each in better for settled in _settled(gray, each, seed.box, slants[1:])] or [ruling]
 
 
-def rulings_at(gray: Image, seed: Seed) -> Iterator[Ruling]:
-    """The rows at a seed, the likelier of its two directions first."""
+def rulings_at(gray: Image, seed: Seed) -> Iterator[list[Ruling]]:
+    """The sets of rows at a seed, for each of its two directions, the likelier first."""
     flat = straightened(gray, seed.warp, seed.box, VIEW_MARGIN)
     views = [(flat, seed.box), (flat.quarter_turned(), quarter_turned(seed.box))]
-    found = [(ruling, box) for view, box in views if (ruling := _rows_in(view, box))]
-    for ruling, box in sorted(found, key=lambda each: -each[0].run.worth):
-        yield _settled(gray, ruling, box)
+    found = [(rulings, box) for view, box in views if (rulings := _rows_in(view, box))]
+    for rulings, box in sorted(found, key=lambda each: -each[0][0].run.worth):
+        yield [settled for ruling in rulings for settled in _settled(gray, ruling, box)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sheetreader.vision.profiles import FAINTEST, Line
+from sheetreader.vision.profiles import FAINTEST, Line, runs
 
 FEWEST_ROWS = 5
 PITCHES = (15, 240)  # flat pixels
@@ -17,6 +17,7 @@ ODD_HEIGHTS = (0.3, 1.8)  # pitches, of a row that a fold or a careless ruler ma
 OFF_COST, EXTRA_COST, MISSING_COST, ODD_COST = 3.0, 0.15, 0.45, 3.5
 WIDEST_GAP = 0.4  # between separate boxes, of their height
 STANDS_OUT = 1.7  # a drawn rule against the squares of its paper
+BETWEEN_TABLES = 5  # steps of which most are uneven
 MOST_SQUARES = 3.5  # in a drawn row; a print's heavier rules come less often
 
 
@@ -107,12 +108,40 @@ def _longest(lines: Sequence[Line]) -> Run | None:
     return max((run for run in found if len(run.lines) > FEWEST_ROWS), key=lambda run: run.worth, default=None)
 
 
-def even_run(lines: Sequence[Line]) -> Run | None:
-    """The rows among these lines. On squared or lined paper they are those that were drawn over it."""
+def _drawn_or_printed(lines: Sequence[Line]) -> Run | None:
+    """On squared or lined paper, the rows are those that were drawn over it."""
     if len(lines) <= FEWEST_ROWS or (run := _longest(_paired(lines))) is None:
         return None
     faint = float(np.quantile([line.strength for line in run.lines if line.strength], 0.3))
     drawn = _longest([line for line in lines if line.strength > STANDS_OUT * faint])
-    if drawn and drawn.worth > 1.5 * FEWEST_ROWS and 1.3 < drawn.pitch / run.pitch < MOST_SQUARES:
+    if drawn and drawn.worth > FEWEST_ROWS and 1.3 < drawn.pitch / run.pitch < MOST_SQUARES:
         return Run(drawn.lines, drawn.worth + run.worth)
     return run
+
+
+def _one_table(run: Run) -> Run:
+    """A run may find its way through the lines between two tables. Then this is the longer one's part."""
+    steps = np.diff([line.at for line in run.lines])
+    if len(steps) < 2 * FEWEST_ROWS + BETWEEN_TABLES:
+        return run
+    usual = np.array([np.median(steps[max(i - 6, 0) : i + 7]) for i in range(len(steps))])
+    uneven = np.abs(steps / usual - 1) > TOLERANCE / 2
+    made_up = np.array([not line.strength for line in run.lines[1:]])
+    rough = np.convolve(np.maximum(uneven, 0.7 * made_up), np.ones(BETWEEN_TABLES), "same") > BETWEEN_TABLES / 2
+    parts = [(start, end) for start, end in runs(~(rough & (uneven | made_up))) if end - start >= FEWEST_ROWS]
+    if len(parts) < 2 or not (rough & uneven).any():
+        return run
+    start, end = max(parts, key=lambda part: part[1] - part[0])
+    return Run(run.lines[start : end + 1], run.worth)
+
+
+def even_runs(lines: Sequence[Line]) -> list[Run]:
+    """The rows among these lines, and those of a second table with as high rows above or below them."""
+    if (whole := _drawn_or_printed(lines)) is None:
+        return []
+    run = _one_table(whole)
+    above = [line for line in lines if line.at < run.span[0]]
+    below = [line for line in lines if line.at > run.span[1]]
+    others = filter(None, map(_drawn_or_printed, (above, below)))
+    alike = [other for other in others if abs(other.pitch / run.pitch - 1) < TOLERANCE and other.worth > FEWEST_ROWS]
+    return [run, *(other for other in alike if len(other.lines) > 0.7 * len(run.lines))]

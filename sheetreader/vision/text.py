@@ -11,6 +11,8 @@ from sheetreader.vision.warp import Box, Floats, Image, Span, Warp
 
 FAINTEST_STROKE = 0.04  # change in brightness across two pixels, as a share of the paper's
 GRAIN = 3  # times the mean change on bare paper
+LONGEST_STROKE = 1.15  # pitches of the rows
+DASH_GAP = 7  # flat pixels between the dots or dashes of a rule, at most
 LOWEST_TEXT = 5  # flat pixels
 LINE_HEIGHT = 48  # pixels of a line that is cut out for reading
 CAPITALS = 0.6  # the share of that height which the words fill
@@ -21,12 +23,12 @@ def strokes(picture: Image, pitch: float) -> Image:
     """1 on the upright edges of letters and digits. Level rules have none, and upright ones are too long."""
     smooth = cv2.GaussianBlur(picture, (3, 3), 0.6)
     edges = cv2.convertScaleAbs(cv2.Sobel(smooth, cv2.CV_16S, 1, 0, ksize=1))
-    thick = cv2.dilate(edges, np.ones((3, 3), np.uint8))
-    edges = cv2.subtract(edges, cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones((int(0.9 * pitch) | 1, 1), np.uint8)))
+    thick = cv2.dilate(edges, np.ones((DASH_GAP, 3), np.uint8))
+    walls = cv2.morphologyEx(thick, cv2.MORPH_OPEN, np.ones((int(LONGEST_STROKE * pitch) | 1, 1), np.uint8))
+    grain = float(np.minimum(edges[::3, ::3], 4).mean())
+    edges[cv2.add(walls, walls) > edges] = 0
     paper = cv2.dilate(smooth, np.ones((5, 7), np.uint8))
-    least = cv2.convertScaleAbs(
-        paper, alpha=FAINTEST_STROKE, beta=GRAIN * float(edges[::3, ::3].mean(where=edges[::3, ::3] < 6))
-    )
+    least = cv2.convertScaleAbs(paper, alpha=FAINTEST_STROKE, beta=GRAIN * grain)
     least = cv2.max(least, cv2.convertScaleAbs(cv2.dilate(edges, np.ones((9, 9), np.uint8)), alpha=0.3))
     return np.asarray(edges > least, np.uint8)
 
