@@ -11,7 +11,7 @@ import typer.main
 from sheetreader import cli
 from sheetreader.cli import polish
 from sheetreader.texts import system_language
-from tests.helpers import run
+from tests.helpers import ROOT, run
 
 COMMANDS = dict(polish.commands_of(typer.main.get_command(cli.app)))
 PARAMETERS = [(name, parameter) for name, command in COMMANDS.items() for parameter in command.params]
@@ -36,6 +36,11 @@ def typed(monkeypatch, capsys):
 def test_every_command_and_parameter_has_polish_help_and_no_help_is_left_over():
     assert set(polish.catalogue()["commands"]) == {name or "sheetreader" for name in COMMANDS}
     assert set(polish.catalogue()["parameters"]) == {"help", *(polish.key_of(*each) for each in PARAMETERS)}
+
+
+def test_every_refusal_of_a_command_has_polish():
+    sources = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "sheetreader/cli").glob("*.py"))
+    assert set(re.findall(r'BadParameter\(\s*"([^"]*)"', sources)) == set(polish.catalogue()["refusals"])
 
 
 def test_a_shared_text_stands_for_one_meaning():
@@ -70,6 +75,7 @@ def test_help_is_polish_and_names_every_option(name, typed):
         ("read x --jobs 99", "--jobs: może być najwyżej 60."),
         ("read x --jobs 0", "--jobs: musi być co najmniej 1."),
         ("read x --to 9", "--to: do wyboru jest '7', '11'."),
+        ("set 1", "Błąd: Podaj numery kartek"),
         ("show 1 2", "Tego jest za dużo: 2."),
         ("show x", "NUMER: tu trzeba podać liczbę całkowitą."),
     ],

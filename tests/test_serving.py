@@ -4,6 +4,7 @@ import http.client
 import io
 import mimetypes
 import os
+import queue
 import re
 import socket
 import subprocess
@@ -194,6 +195,15 @@ def test_a_server_that_was_killed_is_not_taken_for_a_running_one():
     with server("--port", 0) as (_, port), closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
         connection.request("GET", "/connect")
         assert connection.getresponse().status == 200
+
+
+def test_a_lost_database_is_mended_at_the_start_and_that_is_said(archive, monkeypatch):
+    said = queue.SimpleQueue()
+    monkeypatch.setattr(windowless, "warn", lambda text, _: said.put(text))
+    run("new", "--players", "Dziadek", "Zosia")
+    (archive.folder / "archive.sqlite").unlink()
+    assert len(serving._open_or_mend(archive.folder, "en").sheets()) == 1
+    assert "database" in said.get(timeout=60)
 
 
 def refuses():

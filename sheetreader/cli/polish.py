@@ -134,6 +134,8 @@ def explain(error: typer.TyperException) -> str:
             values = found.groupdict()
             if (parameter := getattr(error, "param", None)) and parameter.param_type_name == "argument":
                 values["name"] = _placeholder(parameter, context)
+            if cause := values.get("cause"):
+                values["cause"] = catalogue()["refusals"].get(cause, cause)
             message = _say(key, **values)
             break
     lines = [_usage(context), _say("hint", command=context.command_path), ""] if context else []

@@ -1,16 +1,18 @@
 """The commands that start the web page."""
 
 import sys
+import threading
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sheetreader.cli import common as c
-from sheetreader.errors import SheetReaderError
+from sheetreader.errors import ArchiveError, SheetReaderError
 from sheetreader.texts import Language, say
 
 if TYPE_CHECKING:
+    from sheetreader.season.library import Archive
     from sheetreader.system.instance import Instance, Running
     from sheetreader.web.guard import Guard
 
@@ -69,7 +71,24 @@ def _instance(folder: Path) -> "Instance":
     from sheetreader.system.instance import Instance
 
     with plain_errors(folder):
+        folder.mkdir(parents=True, exist_ok=True)
         return Instance(folder)
+
+
+def _open_or_mend(folder: Path, lang: Language) -> "Archive":
+    """Whoever starts the page by a double-click cannot be sent to `verify --repair`. Mending destroys nothing."""
+    from sheetreader.season import upkeep
+    from sheetreader.system.windowless import warn
+
+    try:
+        return c.open_archive(folder)
+    except ArchiveError as error:
+        if error.code not in ("database_missing", "archive_damaged"):
+            raise
+    report = "\n".join(fault.message(lang) for fault in upkeep.verify(folder, repair=True))
+    archive = c.open_archive(folder)
+    threading.Thread(target=warn, args=[report, lang], daemon=True).start()
+    return archive
 
 
 def _stop(instance: "Instance", running: "Running") -> None:
@@ -101,20 +120,18 @@ def serve(
     folder: c.Folder = None,
 ) -> None:
     """Start the web page, or find the one that is running."""
-    import threading
-
     from sheetreader.system import interrupts
     from sheetreader.system.instance import Running
     from sheetreader.web import server
     from sheetreader.web.guard import Guard
 
-    archive = c.open_archive(folder)
-    instance = _instance(archive.folder)
+    folder = c.archive_folder(folder)
+    instance = _instance(folder)
     running = instance.claim()
     if running and lan and not running.lan:  # one that phones cannot reach makes way
         _stop(instance, running)
         running = None
-    guard = Guard(archive.folder, lan)
+    guard = Guard(folder, lan)
     if new_secret:
         guard.secret(renew=True)
     if running:
@@ -131,7 +148,7 @@ def serve(
     from sheetreader.web.app import create_app
     from sheetreader.web.program_routes import QUITTING
 
-    page = create_app(archive, guard, lang)
+    page = create_app(_open_or_mend(folder, lang), guard, lang)
     here = _tell_addresses(running, guard, lang)
     if port not in (0, running.port):
         c.tell(say("web.another_port", lang, wanted=port, port=running.port))
