@@ -7,7 +7,7 @@ import pytest
 from sheetreader.errors import ArchiveError, InputError
 from sheetreader.model import names
 from sheetreader.model.reading import Day, Name
-from sheetreader.season import days, folders, links, register, roster, seasons
+from sheetreader.season import days, folders, links, register, roster, seasons, second_look
 from sheetreader.season.chart import chart
 from sheetreader.season.library import Archive
 from tests.club import play, results, rows, table
@@ -255,3 +255,15 @@ def test_the_charts_names_stand_apart_and_inside(archive):
     curves = chart(table(archive), label_gap=0.1).curves
     assert [curve.label for curve in curves] == pytest.approx([1, 0.5, 0.4, 0.3, 0.2, 0.1, 0])
     assert [curve.points[-1] for curve in curves[:2]] == [(1, 1), (1, 0)]
+
+
+def test_a_sheet_is_read_again_when_a_later_one_has_taught_its_doubted_name(archive, monkeypatch):
+    again = []
+    monkeypatch.setattr(second_look, "reread", lambda _archive, sheets, _jobs: again.extend(sheets) or [])
+    roster.enrol(archive, ["Nowak"])
+    before = roster.known(archive)
+    for pair in (("Staś", "Kowalski"), ("Nowak", "Kowalski")):
+        unsure(archive, *pair)
+    play(archive, WON, ("Staś", "Nowak"))
+    second_look.at_new_names(archive, before)
+    assert again == [1] and archive.get(1).sheet.players == (None, None)
