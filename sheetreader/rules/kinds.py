@@ -33,6 +33,7 @@ LOOKS_LIKE_A_NUMBER = 0.003  # ink that is none is read as one with no hesitatio
 DRAWN_LIKE_A_NUMBER = 0.3  # ... if it is part of a drawing, or the recogniser hesitates
 DRAWN_OVER = 0.01  # a drawing runs through a deal
 
+UNCHECKED_TOTAL = 0.02
 SURELY_BLANK = 0.9995
 LONG_LIST, MOST_ROWS = 4, 3  # numbers in a list that may have filled its cell; rows that a deal may run over
 # The probability that a game was ended by what stands between two deals.
@@ -166,6 +167,7 @@ class Takes:
         self.break_above: dict[int, float] = {}  # by the row's number
         self._cells: dict[int, tuple[Options, ...]] = {}
         self._before, self._after_tie = settings.start, False
+        self._score = settings.start  # of the game so far, or of the one that has just ended
         self._since_a_deal: list[Take] | None = None  # the likeliest takes; None above the first deal
         continuing = 0
         for index, row in enumerate(rows):
@@ -259,15 +261,20 @@ class Takes:
             picks = zip(take.weighed.places, take.weighed.best.picks, strict=True)
             pkt = {place.column: sum(pick.entry.parts) for place, pick in picks if pick.entry.parts}
             self._before = games.running_totals(self._before, (pkt.get(PKT[0], 0), pkt.get(PKT[1], 0)), rules)
+            over = max(self._score) >= rules.game_to or self.break_above[take.rows[0].number] > 0.5
+            self._score = games.add((0, 0) if over else self._score, take.points)
             self._after_tie, self._since_a_deal = may_be_tie(deal, rules), []
         elif self._since_a_deal is not None:
             self._since_a_deal.append(take)
         return len(take.rows) - 1
 
-    @staticmethod
-    def _at_first_sight(take: Take) -> float:
-        """A total has yet to agree with its game, which few rows that look like one do by chance."""
-        return take.weight * (0.1 if take.kind == "total" else 1)
+    def _at_first_sight(self, take: Take) -> float:
+        """A take's weight before the whole sheet is weighed. A total has to agree with the game so far."""
+        if take.kind != "total" or take.weighed is None:
+            return take.weight
+        left, right = (sum(side) for side in take.weighed.best.totals)
+        won = max(self._score) >= self.manner.rules.game_to
+        return take.weight * (1 if (left, right) == self._score and (won or take.announced) else UNCHECKED_TOTAL)
 
     def _break(self, index: int) -> float:
         row, between = self.rows[index], self._since_a_deal or []
