@@ -66,7 +66,7 @@ def _printed_heavy(rules: Sequence[Rule]) -> set[int]:
     return set()
 
 
-def _lines(rules: Sequence[Rule]) -> list[float]:
+def drawn_lines(rules: Sequence[Rule]) -> list[float]:
     """For each rule, the probability that someone drew a line along it."""
     printed = _printed_heavy(rules)
     noise = float(np.median([abs(rule.excess) for rule in rules]))
@@ -162,7 +162,7 @@ def read_marks(
     drawn, rows = _Drawn(view, table), [dict(zip(COLUMNS, cells, strict=True)) for cells in inks]
     struck = [drawn.struck(row) for row in range(len(rows))]
     drawings = [0.0 if _reads_as_a_deal(cells) else drawn.drawing(row) for row, cells in enumerate(rows)]
-    lines = [0.0, *_lines(drawn.strokes.rules(drawn.numbers, [row for row, p in enumerate(struck) if p > UNSURE]))]
+    lines = [0.0, *drawn_lines(drawn.strokes.rules(drawn.numbers, [row for row, p in enumerate(struck) if p > UNSURE]))]
     for row, p in enumerate(struck):
         if p < SURE * 0.9 and max(lines[row : row + 2]) > UNSURE:  # the line strayed into the row
             struck[row] = 0.0
