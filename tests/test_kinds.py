@@ -167,7 +167,7 @@ def test_a_razem_that_an_earlier_sheet_explains_is_a_question_about_the_start():
 
 
 def test_a_razem_that_one_more_deal_explains_is_a_question_about_a_fold():
-    rows, razem = [*WON[:2], *WON[3:], *WON], ("7, 7", "2, 2")
+    rows, razem = [*WON[:3], *WON], ("7, 7", "2, 2")
     assert asked(sheet_of(rows, razem)) == [("missing_row", "seen.missing_row")]
     assert ("missing_row", "seen.missing_row") not in asked(sheet_of(rows, razem, numbered=True))
 

@@ -21,13 +21,13 @@ from training import camera, marks
 from training.pages import PER_MM, Script, evening, filled, own_form, photographed
 
 FORM = own_form()
-PITCH = FORM.rows[1] - FORM.rows[0]
-WIDTH = (FORM.columns[6] - FORM.columns[0]) / PITCH
+PITCH = FORM.rows[1][0] - FORM.rows[0][0]
+WIDTH = (FORM.columns[5][1] - FORM.columns[0][0]) / PITCH
 
 
 def read(page, drawn=(), seed=0):
     """`drawn` are strokes with the place of their origin, in rows from the first cell's top left corner."""
-    rng, origin = np.random.default_rng(seed), (FORM.columns[0], FORM.rows[0])
+    rng, origin = np.random.default_rng(seed), (FORM.columns[0][0], FORM.rows[0][0])
     for strokes, place in drawn:
         dense = [np.linspace(stroke[:-1], stroke[1:], 2 + 1500 // len(stroke)).reshape(-1, 2) for stroke in strokes]
         points = ((np.concatenate(dense) + place) * PITCH + origin) * PER_MM

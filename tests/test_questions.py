@@ -80,7 +80,7 @@ def test_whatever_is_tapped_the_questions_come_to_an_end(archive, seed, choice):
         question = open_ones[0]
         assert question.address not in answered
         answered.append(question.address)
-        archive.correct([1], {question.address: question.answers[choice][0]})
+        archive.correct([1], {question.address: question.answers[choice][0] if question.answers else question.address})
     assert answered and archive.get(1).sheet.status != "review"
 
 

@@ -28,8 +28,9 @@ def list_questions(archive: Archive, sheets: Sequence[int], as_json: bool, lang:
     found = [(sheet, question) for sheet in sheets for question in _questions(archive.get(sheet), lang)]
     for sheet, q in found:
         if as_json:
+            answers = [text for text, _ in q.answers]
             c.print_json(
-                {"id": sheet, "cell": q.address, "message": q.text, "answers": [text for text, _ in q.answers]}
+                {"id": sheet, "cell": q.address, "message": q.text, "answers": answers, "decisive": q.decisive}
             )
         else:
             c.tell(f"{say('word.sheet', lang)} {sheet} [{q.address}] {q.text}")
@@ -38,15 +39,12 @@ def list_questions(archive: Archive, sheets: Sequence[int], as_json: bool, lang:
 
 
 def _put(archive: Archive, stored: Stored, question: Question, picture: Path, lang: Language) -> str:
-    from sheetreader.photo.loading import load
-
     c.tell("")
     c.tell(f"{say('word.sheet', lang)} {stored.id}. {question.text}")
     try:
-        questions.picture(load(archive.page(stored), colour=True), stored.sheet, question.address, in_row=True).save(
-            picture
-        )
-        c.tell(say("archive.picture", lang, path=picture))
+        if close_up := archive.close_up(stored, question.address, in_row=True):
+            close_up.save(picture)
+            c.tell(say("archive.picture", lang, path=picture))
     except UnreadableError as error:
         c.complain(error.message(lang))
     letters = dict(zip("abcdefgh", question.answers, strict=False))

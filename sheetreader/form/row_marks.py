@@ -21,6 +21,7 @@ SURE, UNSURE = 0.999, 0.6  # the probabilities of a mark that is plain, and of o
 OVERHANG = 0.4  # on both sides of a column's border, for ink to cross it
 THROUGH = 0.2  # a stroke this near to the middle of the writing runs through it
 PAST = 0.3  # ... and one this far from it runs past it
+HUGGING = 0.4  # a stroke that keeps to a rule on this share of its length is a line along it
 BARE, VERY_LONG = 0.45, 6.0  # a strike runs alone on this share of its length, or is too long to be writing
 
 # Lines along a rule; `Rule` gives the units.
@@ -39,7 +40,7 @@ def _ramp(value: float, low: float, high: float) -> float:
 
 
 def _clear_number(ink: Ink) -> bool:
-    return ink.text[:1].isdigit() and ink.guesses[0][1] > CLEAR
+    return ink.numeric and ink.guesses[0][1] > CLEAR
 
 
 def _wordy(ink: Ink) -> bool:
@@ -48,8 +49,10 @@ def _wordy(ink: Ink) -> bool:
 
 
 def _reads_as_a_deal(cells: Cells) -> bool:
-    roles = [column.role for column, ink in cells.items() if _clear_number(ink)]
-    return roles.count("oczka") == 2 or {"oczka", "pkt"} <= set(roles)
+    """Bits of a drawing are read as 1 and 0, so those alone make no deal."""
+    clear = {column: ink.text for column, ink in cells.items() if _clear_number(ink)}
+    roles = [column.role for column in clear]
+    return (roles.count("oczka") == 2 or {"oczka", "pkt"} <= set(roles)) and any(t.strip("01") for t in clear.values())
 
 
 def _crosses(extent: Extent, borders: Sequence[int]) -> bool:
@@ -116,11 +119,12 @@ class _Drawn:
         amounts, within = self.amounts[row, slice(*self.numbers)], within[slice(*self.numbers)]
         return float(amounts[within].sum() / (amounts.sum() + ROW / 4))
 
-    def struck(self, row: int) -> float:
+    def struck(self, row: int, legible: bool) -> float:
+        """A line that strays from its rule touches the writing too, but leaves it `legible`."""
         if not self.long[row] or (writing := self.strokes.writing_height(row, self.numbers)) is None:
             return 0.0
-        near = [stroke for stroke in self.long[row] if abs(stroke.height - writing) < PAST]
-        through = any(abs(stroke.height - writing) < THROUGH for stroke in near)
+        near = [s for s in self.long[row] if abs(s.height - writing) < PAST and not (legible and s.hugging > HUGGING)]
+        through = any(abs(stroke.height - writing) < THROUGH and stroke.hugging < HUGGING for stroke in near)
         return _ramp(self._share(row, [stroke.extent for stroke in near]), 0.6, 0.85) * (1 if through else UNSURE)
 
     def ruled_off(self, row: int) -> bool:
@@ -160,12 +164,14 @@ def read_marks(
     if len(table.rows) < 3:  # too few to tell print from pencil
         return [Marks()] * len(table.rows)
     drawn, rows = _Drawn(view, table), [dict(zip(COLUMNS, cells, strict=True)) for cells in inks]
-    struck = [drawn.struck(row) for row in range(len(rows))]
+    struck = [drawn.struck(row, _reads_as_a_deal(cells)) for row, cells in enumerate(rows)]
     drawings = [0.0 if _reads_as_a_deal(cells) else drawn.drawing(row) for row, cells in enumerate(rows)]
     lines = [0.0, *drawn_lines(drawn.strokes.rules(drawn.numbers, [row for row, p in enumerate(struck) if p > UNSURE]))]
-    for row, p in enumerate(struck):
-        if p < SURE * 0.9 and max(lines[row : row + 2]) > UNSURE:  # the line strayed into the row
+    for row in (row for row, p in enumerate(struck) if 0 < p <= UNSURE and max(lines[row : row + 2]) > 0):
+        if _reads_as_a_deal(rows[row]):  # the line strayed into the row
             struck[row] = 0.0
+        else:  # or the strike onto the rule
+            lines[row : row + 2] = [min(line, UNSURE) for line in lines[row : row + 2]]
     marks, wordy_rows = [], 0
     for row, (span, cells) in enumerate(zip(table.rows, rows, strict=True)):
         mark = Marks(struck[row], SURE if drawn.ruled_off(row) else lines[row], drawings[row])

@@ -33,11 +33,9 @@ LOOKS_LIKE_A_NUMBER = 0.003  # ink that is none is read as one with no hesitatio
 DRAWN_LIKE_A_NUMBER = 0.3  # ... if it is part of a drawing, or the recogniser hesitates
 DRAWN_OVER = 0.01  # a drawing runs through a deal
 
-UNCHECKED_TOTAL = 0.02
+UNCHECKED_TOTAL = 0.1  # before it is compared with its game
 SURELY_BLANK = 0.9995
 LONG_LIST, MOST_ROWS = 4, 3  # numbers in a list that may have filled its cell; rows that a deal may run over
-# The probability that a game was ended by what stands between two deals.
-AFTER_A_GAP, AFTER_A_TOTAL, AFTER_A_WINNING_TOTAL = 0.02, 0.7, 0.999
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,20 +157,17 @@ def _goes_on(upper: Row, lower: Row, cells: Sequence[Options]) -> float:
 
 
 class Takes:
-    """Each row's takes, and the evidence that a game ends above it."""
+    """The takes that begin at each row."""
 
     def __init__(self, rows: Sequence[Row], manner: Manner, settings: Settings) -> None:
         self.rows, self.manner, self.settings = rows, manner, settings
         self.at: list[list[Take]] = []
-        self.break_above: dict[int, float] = {}  # by the row's number
         self._cells: dict[int, tuple[Options, ...]] = {}
         self._before, self._after_tie = settings.start, False
-        self._score = settings.start  # of the game so far, or of the one that has just ended
-        self._since_a_deal: list[Take] | None = None  # the likeliest takes; None above the first deal
+        self._unused: int | None = None  # rows since the last deal; None above the first
         continuing = 0
         for index, row in enumerate(rows):
-            self.break_above[row.number] = self._break(index)
-            if self.break_above[row.number] > 0.5:
+            if row.number in settings.new_games or row.marks.line_above > 0.5:
                 self._before = (0, 0)
             self.at.append(self._takes(index))
             if continuing:
@@ -223,7 +218,7 @@ class Takes:
             return [self._total(row, 1.0)]
         if is_blank(row) and not continued:
             return [Take((row,), "deal", 1.0)]
-        apart = self._since_a_deal and len(self._since_a_deal) > 1 and index + 1 < len(self.rows)
+        apart = (self._unused or 0) > 1 and index + 1 < len(self.rows)
         rare = APART if apart and not self._has_a_deals_shape(index + 1) else 1.0
         takes = []
         for span, common in self._spans(index).items():
@@ -255,40 +250,13 @@ class Takes:
 
     def _follow(self, takes: list[Take]) -> int:
         """Goes on as if the likeliest take were true. Returns how many more rows it takes."""
-        take = max(takes, key=self._at_first_sight)
+        take = max(takes, key=lambda each: each.weight * (UNCHECKED_TOTAL if each.kind == "total" else 1))
         if take.played and take.weighed and (deal := take.weighed.best.deal):
             rules = self.manner.rules
             picks = zip(take.weighed.places, take.weighed.best.picks, strict=True)
             pkt = {place.column: sum(pick.entry.parts) for place, pick in picks if pick.entry.parts}
             self._before = games.running_totals(self._before, (pkt.get(PKT[0], 0), pkt.get(PKT[1], 0)), rules)
-            over = max(self._score) >= rules.game_to or self.break_above[take.rows[0].number] > 0.5
-            self._score = games.add((0, 0) if over else self._score, take.points)
-            self._after_tie, self._since_a_deal = may_be_tie(deal, rules), []
-        elif self._since_a_deal is not None:
-            self._since_a_deal.append(take)
+            self._after_tie, self._unused = may_be_tie(deal, rules), 0
+        elif self._unused is not None:
+            self._unused += 1
         return len(take.rows) - 1
-
-    def _at_first_sight(self, take: Take) -> float:
-        """A take's weight before the whole sheet is weighed. A total has to agree with the game so far."""
-        if take.kind != "total" or take.weighed is None:
-            return take.weight
-        left, right = (sum(side) for side in take.weighed.best.totals)
-        won = max(self._score) >= self.manner.rules.game_to
-        return take.weight * (1 if (left, right) == self._score and (won or take.announced) else UNCHECKED_TOTAL)
-
-    def _break(self, index: int) -> float:
-        row, between = self.rows[index], self._since_a_deal or []
-        rows = [*(take.rows[0] for take in between), row]
-        if any(each.number in self.settings.new_games for each in rows):
-            return 1.0
-        if self._since_a_deal is None or any(each.number in self.settings.same_games for each in rows):
-            return 0.0
-        signs = [each.marks.line_above for each in rows]
-        for take in between:
-            if take.kind == "total" and take.weighed:
-                left, right = take.weighed.best.totals
-                won = max(left + right, default=0) >= self.manner.rules.game_to
-                signs.append(AFTER_A_WINNING_TOTAL if won else AFTER_A_TOTAL)
-            elif not take.rows[0].missing:
-                signs.append(AFTER_A_GAP)
-        return max(signs)

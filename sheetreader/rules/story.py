@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from sheetreader.model.reading import Row
 from sheetreader.model.sheet import Score, Totals
 from sheetreader.rules import games
 from sheetreader.rules.deal import MOST_POINTS
@@ -22,6 +23,8 @@ FAR_OFF = 0.002  # ... of a total that has nothing to do with its game
 BLIND = 0.3  # ... of either, where some of the points cannot be seen
 MID_GAME = 0.02  # of totals, those that stand where nobody has won
 ABANDONED = 0.3  # a line under an unfinished game, against one under a finished game
+# The probability that a game was ended by what stands between two deals.
+AFTER_A_GAP, AFTER_A_TOTAL, AFTER_A_WINNING_TOTAL = 0.02, 0.7, 0.999
 STRAINED = 0.5  # of the weight that the rows have by themselves
 MOST_STANDINGS, LIGHTEST = 60, 1e-5  # kept at each row; the weight is beside the heaviest
 
@@ -31,6 +34,7 @@ class Standing(NamedTuple):
 
     ended: tuple[Score, ...]
     going: Score | None  # of a game that has begun and not ended
+    sign: float = 0.0  # the probability that a line, a total or a gap since the last deal marks the end of a game
 
     @property
     def scores(self) -> tuple[Score, ...]:
@@ -53,6 +57,7 @@ class Step(NamedTuple):
     breaks: bool | None  # whether a game that is going on ends above this deal; None if none is
     after: Standing
     weight: float
+    sign: float = 0.0  # of a deal: the probability that the end of a game is marked above it
 
 
 @dataclass(frozen=True)
@@ -108,19 +113,34 @@ class Teller:
         murk = min(weighed.unlisted, 1)  # what nobody can read may well be right
         return sum(weight for _, weight in self._verdicts(take, standing)) + murk * SLIP
 
-    def _steps(self, standing: Standing, take: Take, line: float) -> Iterator[Step]:
-        if take.kind == "total":
-            yield Step(standing, take, None, standing, take.weight * self._fit(take, standing))
-        elif not take.played:
-            yield Step(standing, take, None, standing.closed() if take.kind == "players" else standing, take.weight)
-        elif standing.going is None:
-            yield Step(standing, take, None, standing.after(take.points, self.game_to), take.weight)
-        else:
-            if line < 1:
-                yield Step(standing, take, False, standing.after(take.points, self.game_to), take.weight * (1 - line))
-            if line > 0:
-                after = standing.closed().after(take.points, self.game_to)
-                yield Step(standing, take, True, after, take.weight * line * ABANDONED)
+    def _line_above(self, row: Row, since: float) -> float:
+        if row.number in self.takes.settings.new_games:
+            return 1.0
+        return 0.0 if row.number in self.takes.settings.same_games else max(since, row.marks.line_above)
+
+    def _between_deals(self, standing: Standing, take: Take) -> Standing:
+        if take.kind == "players" and standing != self.first:
+            return standing.closed()._replace(sign=1.0)
+        sign = 0.0 if take.rows[0].missing else AFTER_A_GAP
+        if take.kind == "total" and take.weighed:
+            left, right = take.weighed.worlds[0].totals
+            sign = AFTER_A_WINNING_TOTAL if max(left + right, default=0) >= self.game_to else AFTER_A_TOTAL
+        return standing._replace(sign=self._line_above(take.rows[0], max(standing.sign, sign)))
+
+    def _steps(self, standing: Standing, take: Take) -> Iterator[Step]:
+        if not take.played:
+            fit = self._fit(take, standing) if take.kind == "total" else 1
+            yield Step(standing, take, None, self._between_deals(standing, take), take.weight * fit)
+            return
+        sign, after = self._line_above(take.rows[0], standing.sign), standing.after(take.points, self.game_to)
+        if standing.going is None:
+            yield Step(standing, take, None, after, take.weight, sign)
+            return
+        if sign < 1:
+            yield Step(standing, take, False, after, take.weight * (1 - sign), sign)
+        if sign > 0:
+            after = standing.closed().after(take.points, self.game_to)
+            yield Step(standing, take, True, after, take.weight * sign * ABANDONED, sign)
 
     def _down(self) -> tuple[Weights, list[list[Step]]]:
         """The weight of reaching each standing above each row, and the steps that lead on from there."""
@@ -134,7 +154,7 @@ class Teller:
             for standing, weight in heaviest:
                 for take in takes:
                     if weight * take.weight >= least * heaviest[0][1]:
-                        for step in self._steps(standing, take, self.takes.break_above[take.rows[0].number]):
+                        for step in self._steps(standing, take):
                             steps[index].append(step)
                             reached[index + len(take.rows)][step.after] += weight * step.weight
         return reached, steps

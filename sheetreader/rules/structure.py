@@ -58,16 +58,12 @@ def unsure_kinds(context: Context, step: Step) -> list[Finding]:
 
 def new_games(context: Context) -> tuple[frozenset[int], list[Finding]]:
     """The rows at which a game begins anew, and what there is to say where that cuts one short."""
-    story, rows, findings, new_players = context.story, set(), [], False
-    for step in story.steps:
-        new_players |= step.take.kind == "players" and bool(step.before.scores)
-        if not step.take.played:
-            continue
+    story, rows, findings = context.story, set(), []
+    for step in (step for step in story.steps if step.take.played):
         number = step.take.rows[0].number
-        marked = context.takes.break_above[number] > 0.5
-        if new_players or step.breaks or (step.breaks is None and marked):
+        address = RowAddress(number, "new_game")
+        if step.breaks or (step.breaks is None and step.sign > 0.5):
             rows.add(number)
-        new_players, address = False, RowAddress(number, "new_game")
         if step.breaks is not None and story.breaks.get((number, not step.breaks), 0) > 1 - SURE_BREAK:
             findings.append(Finding("unsure_new_game", "doubt", number, address, decides="score"))
         elif step.breaks and number not in context.settings.new_games:

@@ -112,7 +112,7 @@ class _Judge:
         all_rows_seen = context.reading.numbered or "missing_row" in context.settings.accepted
         if not all_rows_seen and _lacks_a_deal(self.ledger, self.totals, fact):
             return Finding("missing_row", "doubt", row, SeenAddress("missing_row"), fact, "score")
-        marked = [number for number, p in context.takes.break_above.items() if p > 0]
+        marked = [step.take.rows[0].number for step in context.story.steps if step.sign > 0]
         if start := _explaining_start(self.ledger, self.totals, marked):
             return Finding("unsure_start", "doubt", row, SheetAddress("start"), replace(fact, start=start), "score")
         return None

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from sheetreader.model import facts, names
 from sheetreader.model.address import (
@@ -15,8 +14,7 @@ from sheetreader.model.address import (
     SheetAddress,
     parse_address,
 )
-from sheetreader.model.reading import Quad
-from sheetreader.model.sheet import CHOICES, ROW_KINDS, RULE_CHOICES, Deal, Finding, Sheet, Takeover, urgency
+from sheetreader.model.sheet import CHOICES, ROW_KINDS, Deal, Finding, Sheet, Takeover, urgency
 from sheetreader.output import messages
 from sheetreader.rules import corrections
 from sheetreader.rules.options import USUAL
@@ -24,12 +22,6 @@ from sheetreader.season.stored import Stored
 from sheetreader.season.summary import Summary
 from sheetreader.texts import Language, say
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-    from sheetreader.photo.loading import Photo
-
-CLOSE_UP_ROW = 130  # pixels
 OFFERED = 2  # other readings of a doubtful cell
 
 Answers = tuple[tuple[str, str], ...]  # what would be stored, and how it reads
@@ -158,7 +150,7 @@ def answers(stored: Stored, address: str, lang: Language) -> Answers:
             return tuple((text, closers.get(text) or say(f"word.{text or 'nothing'}", lang)) for text in allowed)
         case RuleAddress(rule) if allowed:
             return tuple((t, messages.rule_value(rule, v, lang)) for t, v in zip(allowed, CHOICES[rule], strict=True))
-        case SeenAddress(trouble):
+        case SeenAddress(trouble) if trouble != "damaged_reading":
             return (("yes", say("ask.all_rows_seen" if trouble == "missing_row" else "ask.accept", lang)),)
         case NameAddress(player, number) if (pair := _pairs(sheet).get(number)) and (name := pair.spellings[player]):
             return ((name, name),)
@@ -196,25 +188,3 @@ def open_questions(stored: Stored, lang: Language) -> list[Question]:
     if sheet.day.guesses and not sheet.day.text and "date" not in stored.said:
         others.append((SheetAddress("date"), say("ask.day", lang)))
     return [*asked.values(), *(Question(str(a), text, answers(stored, str(a), lang)) for a, text in others)]
-
-
-def picture(photo: "Photo", sheet: Sheet, address: str, in_row: bool = False) -> "Image":
-    """The part of the photo that an address is about."""
-    from sheetreader.output.pictures import Straightened
-
-    head, _, tail = address.partition(".")
-    row = sheet.rows[int(head) - 1] if head.isdigit() else None
-    quad: Quad = ()
-    if address in sheet.cells:
-        quad = sheet.cells[address].quad
-    elif row:
-        quad = row.note_quad or row.pkt[1].quad
-    elif head == "name":
-        quad = sheet.name_quads[int(tail) - 1]
-    if quad and in_row:
-        around = [cell.quad for cell in (row or sheet.rows[-1 if head == "razem" else 0]).cells]
-        return Straightened(photo, sheet).close_up(quad, around + ([row.note_quad] if row else []))
-    if quad:
-        return Straightened(photo, sheet, CLOSE_UP_ROW).close_up(quad)
-    view = Straightened(photo, sheet)
-    return view.picture(view.house_rules if head == "rule" and tail in RULE_CHOICES else view.whole)

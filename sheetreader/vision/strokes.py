@@ -14,10 +14,11 @@ from sheetreader.vision.warp import Floats, Image, Warp
 ROW = 36  # pixels; the lengths below are in rows
 MARGIN = 0.2  # kept beside the table
 FAINTEST = 18  # of 255: darkness that is no paper grain
+PENCIL = 0.2  # of a full stroke's darkness: what still counts as one
 BY_A_RULE = 0.12  # strokes this near to a rule are not told from it
 LONG = 3.0  # a stroke that is no digit, nor a few that touch
 THIN = 0.17  # the ink in one pixel column of a lone stroke
-MOSTLY = 0.55  # a stroke that runs alone on this share of its length shows its height there
+MOSTLY = 0.7  # a stroke that runs alone on this share of its length shows its height there
 TALL, WIDE = 1.5, 1.3  # a drawing is both
 WORD_GAP = 0.3  # between the letters of a word
 SWINGS = 0.12  # pixels by which the middle of a wavy line's ink moves from one step to the next
@@ -34,6 +35,7 @@ class Stroke:
     extent: Extent
     height: float  # where it runs, from 0 at the row's top to 1
     bare: float  # the share of its length on which it runs alone
+    hugging: float  # ... on which it keeps to one of the row's rules
 
 
 @dataclass(frozen=True)
@@ -64,14 +66,18 @@ class Strokes:
         flat = flat[np.minimum(np.rint((ys - edges[0]) * self.scale).astype(int), len(flat) - 1)]
         paper = cv2.morphologyEx(cv2.blur(flat, (2, 2)), cv2.MORPH_CLOSE, _block(_odd(0.3), _odd(0.3)))
         self.dark = 255 - cv2.divide(flat, cv2.blur(paper, (5, 5)), scale=255)  # uint8 (rows * ROW, columns)
-        printed = np.sort(self.dark.reshape(self.count, ROW, -1)[:: max(self.count // 9, 1)], axis=0)
-        usual = cv2.dilate(np.tile(printed[len(printed) // 4], (3, 1)), _block(3, 3))[ROW : 2 * ROW]
+        stack = np.sort(self.dark.reshape(self.count, ROW, -1)[:: max(self.count // 9, 1)], axis=0)
+        common = cv2.dilate(np.tile(stack[len(stack) // 3], (3, 1)), _block(3, 3))[ROW : 2 * ROW]
+        upright, level = np.percentile(common, 25, axis=0), np.percentile(common, 60, axis=1)
+        usual = np.maximum(upright, level[:, None]).astype(np.uint8)  # print is straight, unlike a column of digits
         pencil = cv2.subtract(self.dark, np.tile(cv2.add(usual, usual // 2), (self.count, 1)))
         marks = pencil[pencil > FAINTEST]
         self.strength = float(np.percentile(marks[::7], 80)) if marks.size > ROW else 4.0 * FAINTEST
-        self.inked = (pencil > max(0.3 * self.strength, FAINTEST)).astype(np.uint8)
-        self._on_print = np.tile(usual > FAINTEST, (self.count, 1)) & (self.dark > max(0.3 * self.strength, FAINTEST))
-        self._upright = np.median(usual, axis=0) > FAINTEST
+        self.inked = (pencil > max(PENCIL * self.strength, FAINTEST)).astype(np.uint8)
+        self._on_print = np.tile(usual > FAINTEST, (self.count, 1)) & (
+            self.dark > max(PENCIL * self.strength, FAINTEST)
+        )
+        self._upright = upright > FAINTEST
         self._edge = round(BY_A_RULE * ROW)
 
     def x(self, flat: float) -> int:
@@ -107,7 +113,9 @@ class Strokes:
                 heights = (np.arange(len(own)) @ own / thickness + self._edge) / ROW
                 alone = thickness <= THIN * ROW + 1
                 height = heights[alone].mean() if alone.mean() > MOSTLY else heights.mean()
-                found[-1].append(Stroke((int(start), int(start + width)), float(height), float(alone.mean())))
+                hugging = abs(own[:2].any(axis=0).mean() - own[-2:].any(axis=0).mean())
+                extent = int(start), int(start + width)
+                found[-1].append(Stroke(extent, float(height), float(alone.mean()), float(hugging)))
         return found
 
     def writing_height(self, row: int, extent: Extent) -> float | None:
@@ -135,7 +143,7 @@ class Strokes:
         return [list(zip(each[::2], each[1::2], strict=True)) for each in ends]
 
     def _along_the_rules(self, dark: Image, extent: Extent, left_out: Sequence[int]) -> tuple[Floats, Floats, Floats]:
-        """For each rule and each step along it: the ink beyond the usual, where its middle lies, and its spread."""
+        """For each rule and each step along it: the ink, where its middle lies, and its spread."""
         ink = np.maximum(dark[:, extent[0] : extent[1] : STEP].astype(np.float32) - FAINTEST / 2, 0) / self.strength
         for row in left_out:
             self._inside(ink)[row] = 0
@@ -145,14 +153,15 @@ class Strokes:
         mass = bands.sum(axis=1) + 1e-3
         middle = offsets @ bands / mass
         spread = np.sqrt(np.maximum(offsets**2 @ bands / mass - middle**2, 0))
-        return mass - np.median(mass, axis=0), middle, spread
+        return mass, middle, spread
 
     def rules(self, extent: Extent, left_out: Sequence[int]) -> list[Rule]:
         """The rules between the rows, measured over `extent`. Ink in the rows `left_out` is none of theirs."""
         level = cv2.erode(cv2.dilate(self.dark, _block(2, 1)), _block(1, _odd(0.3)))
-        more, _, spread = self._along_the_rules(level, extent, left_out)
+        mass, _, spread = self._along_the_rules(level, extent, left_out)
+        more = mass - np.median(mass, axis=0)
         excess, (low, high) = np.percentile(more, 30, axis=1), np.percentile(spread, (15, 75), axis=1)
-        more, middle, _ = self._along_the_rules(cv2.blur(self.dark, (STEP, 1)), extent, left_out)
+        mass, middle, _ = self._along_the_rules(cv2.blur(self.dark, (STEP, 1)), extent, left_out)
         swings = np.percentile(np.abs(np.diff(middle)), 30, axis=1) > SWINGS
-        wavy = np.percentile(more, 15, axis=1) * swings
+        wavy = np.percentile(mass - np.percentile(mass, 25, axis=0), 15, axis=1) * swings
         return [Rule(*map(float, each)) for each in zip(excess, high - low, wavy, strict=True)]
