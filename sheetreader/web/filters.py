@@ -64,6 +64,11 @@ class Filters:
         return [everyone, *((name, name) for name in sorted(playing, key=names.alphabetical))]
 
     @cached_property
+    def waiting(self) -> int:
+        """How many of the league's sheets have open questions."""
+        return sum(map(needs_a_look, self.league.sheets))
+
+    @cached_property
     def sheets(self) -> list[Summary]:
         """The league's sheets, of the chosen player and state."""
         player, status, found = self.query["player"], self.query["status"], self.league.sheets
