@@ -59,7 +59,7 @@ def test_a_renamed_season_keeps_its_sheets_and_its_folder(archive):
     archive.set_removed([2], False)
     assert listed(archive) == [("Zima 2026", "current", 2)]
     with archive.transaction() as store:
-        assert folders.said_by(["Zdjęcia", "zima"], register.load(store)) == {"season": "Zima 2026"}
+        assert folders.said_by(["Zdjęcia", "zima"], register.Register.of(store)) == {"season": "Zima 2026"}
     seasons.start(archive, "Zima")
     assert listed(archive) == [("Zima", "current", 0), ("Zima 2026", "open", 2)]
     assert refusal(seasons.rename, archive, "Zima", "zima 2026").code == "season_taken"
@@ -153,7 +153,7 @@ def test_a_merge_is_shown_first_warns_of_opponents_and_can_be_undone(archive):
     assert refusal(roster.enrol, archive, ["Asia"]).code == "name_merged"
     roster.rename(archive, "Dziadek", "Józef")
     with archive.transaction() as store:
-        merge = register.load(store).renamings[0]
+        merge = register.Register.of(store).renamings[0]
     assert merge.merged and roster.undo(archive, merge.act) == merge and roster.undo(archive, merge.act) is None
     assert roster.undo(archive).new == "Józef"
     assert results(archive) == before

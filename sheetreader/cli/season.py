@@ -24,7 +24,6 @@ ByRules = Annotated[
 Since = Annotated[str | None, typer.Option("--from", metavar="DAY", help="Only sheets of this day or later.")]
 Until = Annotated[str | None, typer.Option(metavar="DAY", help="Only sheets of this day or earlier.")]
 _LISTED = ("id", "date", "players", "status", "season", "photographed", "doubts", "games", "continues", "duplicate_of")
-_MORE_FIGURES = ("deals", "deals_won", "melds", "closed", "closed_failed")
 
 
 def _selection(season: str | None, since: str | None, until: str | None, by_rules: bool = False) -> "Selection":
@@ -95,6 +94,8 @@ def standings(
     as_json: c.AsJson = False,
 ) -> None:
     """Rank the players."""
+    from sheetreader.season.standings import MORE_FIGURES
+
     league = _league(folder, _selection(season, since, until, by_rules), lang)
     if _is_missing(league):
         return
@@ -105,10 +106,10 @@ def standings(
         return
     c.tell(" | ".join([league.title, *league.facts]))
     c.tell("")
-    keys = ("place", "player", "games", "won", "lost", "share", "pkt", *_MORE_FIGURES)
+    keys = ("place", "player", "games", "won", "lost", "share", "pkt", *MORE_FIGURES)
     rows = (
         [each.place, each.player, each.games, each.won, each.lost, each.percent, each.pkt]
-        + [each.figures[figure] for figure in _MORE_FIGURES]
+        + [each.figures[figure] for figure in MORE_FIGURES]
         for each in table.players
     )
     print_table([say(f"standings.{key}", lang) for key in keys], rows)

@@ -11,6 +11,7 @@ from xlsxwriter.worksheet import Worksheet
 from sheetreader.errors import InputError
 from sheetreader.export import Export
 from sheetreader.export.lines import Line, deal_lines, game_lines
+from sheetreader.season.standings import MORE_FIGURES
 from sheetreader.texts import say
 
 A4 = 9  # Excel's number for the paper
@@ -19,7 +20,6 @@ MOST_CROSSED = 200  # players
 NARROWEST, WIDEST = 9, 40  # characters in a column
 NOTE_LINE = 100  # characters that surely fit across the table
 GREEN, PALE_GREEN, GOLD, LINE, QUIET = "#17553b", "#e2f0e7", "#fbedc0", "#cfd3cb", "#505a54"
-_MORE_FIGURES = ("deals", "deals_won", "melds", "closed", "closed_failed")
 _HEADING = {"bold": True, "font_color": "white", "bg_color": GREEN, "valign": "vcenter", "text_wrap": True}
 _BODY = {"font_size": 12, "valign": "vcenter", "bottom": 1, "bottom_color": LINE}
 
@@ -56,7 +56,7 @@ class _Book:
     def standings(self) -> None:
         export, table, lang = self.export, self.export.table, self.lang
         page = self.page("word.standings", landscape=False)
-        keys = ("place", "player", "games", "won", "lost", "share", "pkt", *_MORE_FIGURES)
+        keys = ("place", "player", "games", "won", "lost", "share", "pkt", *MORE_FIGURES)
         page.hide_gridlines(2)
         page.set_column(0, 0, NARROWEST)
         page.set_column(1, 1, self.names_width())
@@ -79,7 +79,7 @@ class _Book:
             page.write_number(row, 3, each.won, bold)
             page.write_number(row, 4, each.lost, number)
             page.write(row, 5, each.share, self.style(body, align="center", num_format="0%"))
-            page.write_row(row, 6, [each.figures[figure] for figure in ("pkt", *_MORE_FIGURES)], number)
+            page.write_row(row, 6, [each.figures[figure] for figure in ("pkt", *MORE_FIGURES)], number)
         closers = ", ".join(each.player for each in table.closers())
         about_closers = " ".join(filter(None, [closers and f"{closers}.", table.about_closers(lang)]))
         notes = [say("league.tie_breaks", lang), f"{say('league.closers', lang)}: {about_closers}"]

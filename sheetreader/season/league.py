@@ -10,9 +10,9 @@ from sheetreader.errors import InputError
 from sheetreader.model import names
 from sheetreader.model.dates import parse_date
 from sheetreader.output.day_words import day_in_figures
-from sheetreader.season import register as registers
 from sheetreader.season import seasons, summary
 from sheetreader.season.library import Archive
+from sheetreader.season.register import Register
 from sheetreader.season.seasons import SeasonInfo
 from sheetreader.season.standings import Standings, standings
 from sheetreader.season.summary import Counting, Summary
@@ -55,7 +55,7 @@ class League:
         self.sheets = selection.of(self.everything)
 
     def _read(self, store: Store) -> None:
-        self.register, self.everything = registers.load(store), summary.read(store)
+        self.register, self.everything = Register.of(store), summary.read(store)
 
     @cached_property
     def seasons(self) -> list[SeasonInfo]:

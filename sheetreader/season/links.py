@@ -8,8 +8,8 @@ from sheetreader.archive.store import Store
 from sheetreader.errors import ArchiveError, InputError
 from sheetreader.model.sheet import Players, Score, Settings
 from sheetreader.output.day_words import day_in_figures
-from sheetreader.season import register as registers
 from sheetreader.season import summary
+from sheetreader.season.register import Register
 from sheetreader.season.summary import Counting, Play, Summary
 from sheetreader.texts import Language, say
 
@@ -87,7 +87,7 @@ def _brought(players: Sequence[str | None], earlier: Summary | None, counting: C
 def carried(store: Store, settings: Settings, players: Players, earlier: int) -> Settings:
     """The settings of a sheet that continues the `earlier` one."""
     before = next(iter(summary.read(store, [earlier])), None)
-    people = registers.load(store).pair(players)
+    people = Register.of(store).pair(players)
     return replace(
         settings,
         start=_brought(people, before, "written"),
@@ -113,7 +113,7 @@ def refuse_misfit(store: Store, stored: "Stored", earlier: int) -> None:
     if _leads_to(stored.id, earlier, {each.id: each.continues for each in listed}):
         raise InputError("circular")
     (before,) = summary.read(store, [earlier])
-    play, players = before.unfinished(), registers.load(store).pair(stored.sheet.players)
+    play, players = before.unfinished(), Register.of(store).pair(stored.sheet.players)
     theirs = play.players if play else before.pairs[-1]
     if not _agree(players, theirs[::-1] if _swapped(players, theirs) else theirs):
         raise InputError("link_strangers", {"id": earlier, "players": " - ".join(name or "?" for name in theirs)})

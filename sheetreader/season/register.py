@@ -55,6 +55,11 @@ class Register:
         for statement in statements:
             self._take(statement)
 
+    @staticmethod
+    def of(store: Store) -> "Register":
+        """Callers share the result, and must not change it."""
+        return _folded(tuple(store.statements(*Kind)))
+
     def person(self, name: str | None) -> str | None:
         """The name under which the archive knows this spelling."""
         return self.people.get(names.key(name), name) if name else None
@@ -122,6 +127,8 @@ class Register:
         self.people[names.key(old)] = self.people[names.key(new)] = self.spellings[names.key(new)] = new
         if names.key(old) in self.enrolled:
             self.enrolled.add(names.key(new))
+        if names.key(old) in self.retired and taken_by == old:
+            self.retired.add(names.key(new))
 
     def _leave(self, season: str) -> None:
         if names.key(self.current or "") == season:
@@ -164,14 +171,12 @@ def _folded(statements: tuple[Statement, ...]) -> Register:
     return Register(statements)
 
 
-def load(store: Store) -> Register:
-    """Callers share the result, and must not change it."""
-    return _folded(tuple(store.statements(*Kind)))
+load = Register.of
 
 
 def meet(store: Store, stored: "Stored") -> None:
     """Note the names that are new on a sheet, so that their first spelling stands for all later ones."""
-    register, sheet = load(store), stored.sheet
+    register, sheet = Register.of(store), stored.sheet
     playing = [*sheet.players, *(name for takeover in sheet.takeovers for name in takeover.players)]
     news = [(str(Kind.PLAYER), name, name) for name in playing if name and names.key(name) not in register.people]
     if stored.season and names.key(stored.season) not in register.seasons:

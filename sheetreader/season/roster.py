@@ -10,11 +10,10 @@ from sheetreader.errors import ArchiveError, InputError
 from sheetreader.model import names
 from sheetreader.model.address import NameAddress, parse_address
 from sheetreader.rules.corrections import checked_name
-from sheetreader.season import register as registers
-from sheetreader.season import stored as records
 from sheetreader.season import summary
 from sheetreader.season.register import Kind, Register, Renaming
 from sheetreader.season.standings import standings
+from sheetreader.season.stored import Stored, derive, record
 from sheetreader.season.summary import Summary
 from sheetreader.texts import Language, say
 
@@ -97,7 +96,7 @@ def members(register: Register, sheets: Iterable[Summary]) -> list[Member]:
 
 
 def _members(store: Store) -> list[Member]:
-    return members(registers.load(store), summary.read(store))
+    return members(Register.of(store), summary.read(store))
 
 
 def every(archive: "Archive") -> list[Member]:
@@ -129,7 +128,7 @@ def waiting(sheets: Iterable[Summary]) -> list[Waiting]:
 def _is_on_no_list(store: Store, name: str, but: int | None = None) -> bool:
     from sheetreader.form.players import common_names
 
-    register = registers.load(store)
+    register = Register.of(store)
     listed = members(register, (sheet for sheet in summary.read(store) if sheet.id != but))
     spellings = (spelling for member in listed for spelling in (member.name, *member.spellings))
     return names.key(name) not in set(map(names.key, [*spellings, *common_names()]))
@@ -145,16 +144,16 @@ def _spread(store: Store, name: str, but: int | None = None) -> None:
     times = Counter(sheet for sheet, _ in places)
     for sheet, address in places:
         if times[sheet] == 1:  # the same spelling twice on a sheet is two people
-            records.record(store, sheet, {address: name}, "import")
-            records.derive(store, sheet)
+            record(store, sheet, {address: name}, "import")
+            derive(store, sheet)
 
 
-def named(store: Store, stored: records.Stored, address: str, text: str) -> None:
+def named(store: Store, stored: Stored, address: str, text: str) -> None:
     """Follow up a name that a person gives to a sheet. `stored` is the sheet as it was before."""
     place = parse_address(address)
     if not text or not isinstance(place, NameAddress):
         return
-    before = registers.load(store).person(stored.sheet.players_at(place.row)[place.player])
+    before = Register.of(store).person(stored.sheet.players_at(place.row)[place.player])
     if before and before != text and names.key(before) == names.key(text):
         store.state((Kind.RENAME, before, text))  # only the capitals were wrong
     elif names.key(summary.waiting_spellings(stored).get(address, "")) == names.key(text):
@@ -167,8 +166,8 @@ def confirm(archive: "Archive", places: Iterable[tuple[int, str]], name: str) ->
     with archive.transaction(write=True) as store:
         waits = {place for each in waiting(summary.read(store)) for place in each.places}
         for sheet, address in sorted(waits.intersection(places)):
-            records.record(store, sheet, {address: name})
-            records.derive(store, sheet)
+            record(store, sheet, {address: name})
+            derive(store, sheet)
 
 
 def enrol(archive: "Archive", people: Sequence[str]) -> list[str]:
@@ -178,7 +177,7 @@ def enrol(archive: "Archive", people: Sequence[str]) -> list[str]:
 
 
 def _enrol(store: Store, name: str) -> str:
-    register = registers.load(store)
+    register = Register.of(store)
     person = register.person(name) or name
     member = next((each for each in _members(store) if each.name == person), None)
     if member and names.key(person) != names.key(name):
@@ -202,7 +201,7 @@ def _person(register: Register, name: str) -> str:
 def retire(archive: "Archive", people: Sequence[str]) -> list[str]:
     """Take people off the roster. Their sheets and their place in the standings stay."""
     with archive.transaction(write=True) as store:
-        found = [_person(registers.load(store), name) for name in people]
+        found = [_person(Register.of(store), name) for name in people]
         store.state(*((Kind.RETIRE, person, "") for person in found))
         return found
 
@@ -218,7 +217,7 @@ def _career(name: str, people: set[str], sheets: Sequence[Summary]) -> Career:
 
 
 def _change(store: Store, old: str, new: str) -> Change:
-    register, sheets, new = registers.load(store), summary.read(store), checked_name(new)
+    register, sheets, new = Register.of(store), summary.read(store), checked_name(new)
     if _sets_apart(register, old, new):
         return Change(Career(old), Career(new))
     person, other = _person(register, old), register.person(new) or new
@@ -238,7 +237,7 @@ def _relink(store: Store) -> None:
     """Which side a carried score belongs to depends on who is who."""
     for listed in store.listed():
         if listed.continues:
-            records.derive(store, listed.id)
+            derive(store, listed.id)
 
 
 def rename(archive: "Archive", old: str, new: str) -> Change:
@@ -246,7 +245,7 @@ def rename(archive: "Archive", old: str, new: str) -> Change:
     into someone else is set apart again by renaming it to itself."""
     with archive.transaction(write=True) as store:
         change = _change(store, old, new)
-        if _sets_apart(registers.load(store), old, new):
+        if _sets_apart(Register.of(store), old, new):
             store.state((Kind.APART, change.new, ""))
         elif change.old != change.new:
             store.state((Kind.RENAME, change.old, change.new))
@@ -257,7 +256,7 @@ def rename(archive: "Archive", old: str, new: str) -> Change:
 def undo(archive: "Archive", act: int | None = None) -> Renaming | None:
     """Take back the renaming with this number, or the last one. Returns None if there is no such renaming."""
     with archive.transaction(write=True) as store:
-        renamings = [each for each in registers.load(store).renamings if act in (None, each.act)]
+        renamings = [each for each in Register.of(store).renamings if act in (None, each.act)]
         if not renamings:
             return None
         store.retract(renamings[-1].act)

@@ -9,10 +9,9 @@ from sheetreader.archive.store import Store
 from sheetreader.errors import ArchiveError, InputError
 from sheetreader.model import names
 from sheetreader.rules.corrections import checked_name
-from sheetreader.season import register as registers
-from sheetreader.season import stored as records
 from sheetreader.season import summary
 from sheetreader.season.register import Kind, Register
+from sheetreader.season.stored import derive, record
 from sheetreader.season.summary import Summary
 from sheetreader.texts import Language, say
 
@@ -52,7 +51,7 @@ def listed(register: Register, sheets: Iterable[Summary]) -> list[SeasonInfo]:
 
 
 def _listed(store: Store) -> list[SeasonInfo]:
-    return listed(registers.load(store), summary.read(store))
+    return listed(Register.of(store), summary.read(store))
 
 
 def every(archive: "Archive") -> list[SeasonInfo]:
@@ -79,7 +78,7 @@ def _existing(store: Store, name: str) -> SeasonInfo:
 
 def current(archive: "Archive") -> str | None:
     with archive.transaction() as store:
-        return registers.load(store).current
+        return Register.of(store).current
 
 
 def for_uploads(archive: "Archive") -> dict[str, str]:
@@ -150,7 +149,7 @@ def rename(archive: "Archive", old: str, new: str) -> str:
     """Two seasons never become one this way, as nothing could part them again."""
     new = checked_name(new)
     with archive.transaction(write=True) as store:
-        seasons, register = _listed(store), registers.load(store)
+        seasons, register = _listed(store), Register.of(store)
         season, taken = find(seasons, old), find(seasons, new)
         if season is None and register.former_seasons.get(names.key(old)) == new:
             return new  # asked twice
@@ -162,8 +161,8 @@ def rename(archive: "Archive", old: str, new: str) -> str:
         store.state((Kind.SEASON_RENAME, season.name, new))
         if taken is None:
             for sheet in members:
-                records.record(store, sheet, {"season": new}, "import")
-                records.derive(store, sheet)
+                record(store, sheet, {"season": new}, "import")
+                derive(store, sheet)
         return new
 
 

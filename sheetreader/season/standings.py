@@ -10,6 +10,7 @@ from sheetreader.season.summary import Counting, Summary, Tally
 from sheetreader.texts import Language, say
 
 FIGURES = ("games", "games_won", "deals", *Tally._fields)
+MORE_FIGURES = ("deals", "deals_won", "melds", "closed", "closed_failed")  # after the columns of the league table
 FEWEST_FAILED_CLOSINGS = 2  # one may be bad luck
 ONE_FAILURE_IN = 3  # closings; from this share on, a player closes too often
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from sheetreader.archive.store import Store
 from sheetreader.model.address import NameAddress
 from sheetreader.model.sheet import Deal, Game, Players, Score, Sheet
-from sheetreader.season import register as registers
 from sheetreader.season.register import Register
 
 if TYPE_CHECKING:
@@ -150,7 +149,7 @@ def dumps(stored: "Stored") -> str:
 def read(store: Store, only: Sequence[int] | None = None, removed: bool | None = False) -> list[Summary]:
     """Summaries in the order of play, those without a day first: of the sheets that count, of the `removed` ones,
     or with None of both."""
-    register, found = registers.load(store), []
+    register, found = Register.of(store), []
     for listed in store.listed(only):
         if removed in (None, listed.removed):
             figures = json.loads(listed.summary)

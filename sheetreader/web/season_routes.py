@@ -7,8 +7,7 @@ from flask.typing import ResponseReturnValue as Answer
 
 from sheetreader.errors import InputError, SheetReaderError
 from sheetreader.export import Export, writer
-from sheetreader.season import days
-from sheetreader.season import seasons as season_list
+from sheetreader.season import days, seasons
 from sheetreader.season.chart import chart
 from sheetreader.season.league import League, Selection
 from sheetreader.texts import say
@@ -58,7 +57,7 @@ def _change_ticked(filters: Filters) -> dict[str, int]:
     if not ticked and "everything" not in form:
         raise InputError("nothing_ticked")
     if form["action"] == "move" and form.get("to"):
-        season_list.move(archive, ticked, form["to"])
+        seasons.move(archive, ticked, form["to"])
         return {"moved": len(ticked)}
     if form.get("day"):  # Enter in this field presses the first button
         archive.correct(ticked, {"date": form["day"]})
@@ -89,14 +88,14 @@ def ranking() -> Answer:
 def _seasons_page(problem: str | None = None) -> str:
     league = League(site().archive, Selection(season=""), language())
     action, name, done = request.args.get("done"), request.args.get("name", ""), None
-    if action in season_list.ACTIONS:
-        done = season_list.done(action, name, league.lang)
+    if action in seasons.ACTIONS:
+        done = seasons.done(action, name, league.lang)
     loose = len(league.sheets)
     return page("seasons.html", seasons=league.seasons, loose=loose, no_season=NO_SEASON, done=done, problem=problem)
 
 
-@routes.get("/seasons")
-def seasons() -> Answer:
+@routes.get("/seasons", endpoint="seasons")
+def every_season() -> Answer:
     return _seasons_page()
 
 
@@ -104,7 +103,7 @@ def seasons() -> Answer:
 def change_season(action: str) -> Answer:
     name = request.form["name"]
     try:
-        name = season_list.change(site().archive, action, name, request.form.get("new", ""))
+        name = seasons.change(site().archive, action, name, request.form.get("new", ""))
     except SheetReaderError as error:
         removed_already = action == "remove" and error.code in ("no_season", "no_seasons")
         if not removed_already:
