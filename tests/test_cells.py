@@ -1,11 +1,17 @@
-"""Skipping empty cells saves time, and must never skip a written one."""
+"""Which cells are looked at, and what is read in generated ones."""
 
 import cv2
 import numpy as np
 import pytest
 
-from sheetreader.recognition.cutting import BLANK, strength
+from sheetreader.recognition.cutting import BLANK, spills, strength
 from sheetreader.recognition.strip import HEIGHT, MARGIN_X, MARGIN_Y
+from training import pencil_marks, unfamiliar
+from training.glyphs import Bank
+from training.hand import Hand
+from training.scene import Canvas, photographed
+from training.shapes import own_writer
+from training.writing import TALL, Writing
 
 
 def cell(text="", ink=60, rule=1, blur=0.6, grain=2):
@@ -27,3 +33,65 @@ def test_a_crowded_or_pale_cell_is_written(looks):
 @pytest.mark.parametrize("grain", [0, 2, 8])
 def test_grain_is_no_writing(grain):
     assert strength(cell(grain=grain)) < BLANK
+
+
+@pytest.mark.parametrize("x", [MARGIN_X + 2, MARGIN_X + 3, 48 - MARGIN_X - 3])
+def test_a_thin_one_beside_a_rule_is_written(x):
+    strip = cell(grain=1)
+    strip[14:34, x] = 120
+    assert strength(strip) > BLANK
+
+
+@pytest.mark.parametrize("rule", [1, 2, 4])
+def test_a_rule_is_no_writing(rule):
+    assert strength(np.roll(cell(rule=rule), 1, axis=1)) < BLANK
+
+
+def test_writing_over_a_rule_is_noticed():
+    within, across, down = cell("3"), cell("3"), cell("3")
+    cv2.ellipse(across, (40, 24), (6, 10), 0, 0, 360, 60)
+    cv2.line(down, (32, 20), (28, 47), 60, 2)
+    assert [spills(strip) for strip in (within, across, down)] == [False, True, True]
+
+
+def readings(text, drawn=None, width=88, tall=0.5):
+    """The likeliest spelling of `text` in ten tidy hands, with what `drawn` adds to it."""
+    rng, canvas, strips = np.random.default_rng(1), Canvas(width), []
+    for _ in range(10):
+        hand = Hand(Bank([(1, [own_writer(rng, 0.18, tidy=True)])]), rng, neat=True)
+        line = hand.write(text)
+        points = (line.points - (line.width / 2, 0.5)) * tall * TALL + (canvas.cell_width / 2, TALL / 2)
+        if drawn:
+            points = np.concatenate([points, drawn(pencil_marks.bounds_of(points), rng)])
+        strips.append(photographed(hand, Writing(points, [], tall * TALL, is_tangled=True), canvas, rng))
+    return [max(texts, key=texts.get) for texts in unfamiliar.read_strips(strips)]
+
+
+@pytest.mark.parametrize("drawn", [pencil_marks.ring, pencil_marks.box, pencil_marks.underline])
+@pytest.mark.parametrize("number", ["1", "2", "15"])
+def test_a_stressed_number_is_that_number(number, drawn):
+    read = readings(number, drawn)
+    assert read.count(number) >= 9
+    assert "0" not in read
+
+
+def test_a_number_in_a_struck_row_is_crossed_out():
+    read = readings("58", lambda around, rng: pencil_marks.lines_through(around, 144, rng))
+    assert read.count("#") >= 9
+
+
+def test_digits_taller_than_the_row_are_read():
+    assert readings("40", width=104, tall=1.15).count("40") >= 9
+
+
+@pytest.mark.parametrize(
+    ("written", "spelt"), [("14.03.2026", "14,03,2026"), ("5/3/26", "5/3/26"), ("14+21+", "14+21+")]
+)
+def test_dates_and_unfinished_lists_keep_their_signs(written, spelt):
+    assert readings(written, width=200).count(spelt) >= 8
+
+
+def test_kinds_of_ink_that_were_never_trained_on_are_not_sure_numbers():
+    rng = np.random.default_rng(2)
+    strips = [strip for kind in pencil_marks.HELD_OUT.values() for strip in unfamiliar.doodles(kind, 8, rng)]
+    assert sum(map(unfamiliar.is_sure_reading, unfamiliar.read_strips(strips))) <= 1

@@ -1,4 +1,4 @@
-"""What pencil, a printed grid and a phone camera do to writing. Canvases are `ZOOM` times a strip's size."""
+"""What pencil, a printed grid and a phone camera do to writing. On a canvas a cell is `ZOOM` times its usual size."""
 
 from functools import cache, lru_cache
 from pathlib import Path
@@ -11,7 +11,7 @@ import reportlab
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from sheetreader.recognition.strip import MARGIN_X, MARGIN_Y
+from sheetreader.recognition.strip import HEIGHT
 from training.glyphs import Points
 
 ZOOM = 2
@@ -77,14 +77,48 @@ def paste(canvas: Plane, patch: Plane, x: int, y: int) -> None:
     np.maximum(region, patch[: region.shape[0], : region.shape[1]], out=region)
 
 
-def ruled_paper(shape: tuple[int, int], rng: Rng, absent: float) -> Plane:
-    """The brightness of paper with a cell's four rules, each left out with probability `absent`."""
+def _rounded_boxes(rules: NDArray[np.uint8], corner: tuple[int, int], tone: float, weight: int, rng: Rng) -> None:
+    """Each cell as a box of its own with round corners, and the edges of the boxes around it."""
+    height, width = rules.shape
+    pitch = np.array([width - 2 * corner[0], height - 2 * corner[1]])
+    radius, inset = rng.uniform(2, 18), rng.uniform(0, 7)
+    angles = np.linspace(0, 2 * np.pi, 24, endpoint=False) + np.pi / 24
+    way = np.stack([np.cos(angles), np.sin(angles)], 1)
+    outline = (
+        way * radius + np.sign(way) * (pitch / 2 - inset - radius) + (width / 2, height / 2) + rng.normal(0, 1.5, 2)
+    )
+    step = pitch + rng.choice([0, 2 * (4 - inset)]) * (inset < 3)
+    boxes = [np.rint((outline + step * (x, y)) * 8).astype(np.int32) for x in (-1, 0, 1) for y in (-1, 0, 1)]
+    cv2.polylines(rules, boxes, True, tone, min(weight, 3), cv2.LINE_AA, 3)
+
+
+def _squares(shape: tuple[int, int], rng: Rng) -> Plane:
+    """The brightness of squared paper."""
+    pitch, paper = rng.uniform(24, 60), np.ones(shape, np.float32)
+    tone, weight = rng.uniform(0.72, 0.95), rng.integers(1, 3)
+    for lines in (paper, paper.T):
+        for at in np.arange(rng.uniform(0, pitch), len(lines), pitch).astype(int):
+            lines[at : at + weight] = tone
+    return paper
+
+
+def ruled_paper(
+    shape: tuple[int, int], corner: tuple[int, int], rng: Rng, absent: float, gentle: bool = False
+) -> Plane:
+    """The brightness of paper with a cell's four rules, each left out with probability `absent`. Some designs have
+    no upright rules, dotted rules, separate boxes or squared paper."""
     height, width = shape
     rules = np.zeros(shape, np.uint8)
-    paper = np.ones(shape, np.float32)
-    tone, weight = rng.uniform(40, 255), rng.choice([1, 1, 2, 2, 3, 4, 6])
+    paper = _squares(shape, rng) if rng.random() < 0.05 else np.ones(shape, np.float32)
+    tone, weight = rng.uniform(40, 255), rng.choice([1, 1, 1, 2, 2, 3] if gentle else [1, 1, 2, 2, 3, 4, 6])
     off = rng.uniform(0.3, 1.6) if rng.random() < 0.8 else 3.0  # how well the grid was found
-    sides = [(0, ZOOM * MARGIN_Y), (0, height - ZOOM * MARGIN_Y), (1, ZOOM * MARGIN_X), (1, width - ZOOM * MARGIN_X)]
+    sides = [(0, corner[1]), (0, height - corner[1]), (1, corner[0]), (1, width - corner[0])]
+    design = rng.random()
+    if design < 0.05:
+        _rounded_boxes(rules, corner, tone, int(weight), rng)
+        sides = []
+    elif design < 0.11:
+        sides = sides[:2]
     for side, (axis, place) in enumerate(sides):
         if rng.random() < absent:
             continue
@@ -98,19 +132,23 @@ def ruled_paper(shape: tuple[int, int], rng: Rng, absent: float) -> Plane:
         if rng.random() < 0.14:  # a shaded or coloured neighbour, or this cell shaded
             beyond = np.s_[max(int(at), 0) :] if (side % 2) ^ (rng.random() < 0.3) else np.s_[: max(int(at), 0)]
             outer = (beyond.start is not None) == bool(side % 2)
-            (paper.T if axis else paper)[beyond] *= rng.uniform(0.15 if outer else 0.75, 0.95)
+            (paper.T if axis else paper)[beyond] *= rng.uniform((0.5 if gentle else 0.15) if outer else 0.75, 0.95)
+    if design > 0.94:
+        period = rng.integers(5, 18)
+        rules[np.add.outer(np.arange(height), np.arange(width)) % period >= period * rng.uniform(0.35, 0.7)] = 0
     return np.asarray(paper * (1 - rules.astype(np.float32) / 280), np.float32)
 
 
-def photograph(scene: Plane, rng: Rng, text_height: float, contrast: float) -> NDArray[np.uint8]:
-    """A strip from a canvas. Blur and noise are bounded by the writing's size and contrast, so it stays legible."""
+def photograph(scene: Plane, rng: Rng, text_height: float, contrast: float, gentle: bool = False) -> NDArray[np.uint8]:
+    """A strip from a canvas. Blur and noise are bounded by the writing's size and contrast, so it stays legible.
+    `gentle` is for ink that is tangled, or has been through a camera once already."""
     height, width = scene.shape
     light = 1 + noise(rng, scene.shape, 30) * np.float32(rng.uniform(0, 0.05))
     if rng.random() < 0.15:  # the edge of a shadow
         across = np.arange(width)[None] - rng.uniform(0, width) + rng.normal() * np.arange(height)[:, None]
         light = light * (1 - rng.uniform(0.2, 0.55) * (0.5 + 0.5 * np.tanh(across / rng.choice([-25, -6, 6, 25]))))
-    image: NDArray[Any] = (scene * light * rng.uniform(80, 245)).astype(np.float32)
-    harshness = rng.random() ** (3 if text_height > 36 else 6)
+    image: NDArray[Any] = (scene * light * rng.uniform(110 if gentle else 80, 245)).astype(np.float32)
+    harshness = rng.random() ** (3 if text_height > 36 else 6) * (0.35 if gentle else 1)
     if rng.random() < 0.1 and harshness < 0.3:  # a shaken hand
         kernel = np.zeros((9, 9), np.float32)
         dx, dy = np.clip(rng.normal(0, text_height / 22, 2), -4, 4).astype(int).tolist()
@@ -130,5 +168,5 @@ def photograph(scene: Plane, rng: Rng, text_height: float, contrast: float) -> N
             1
         ]
         shot = np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE), np.uint8)
-    resampling = cv2.INTER_AREA if scale > 1 / ZOOM else cv2.INTER_CUBIC
-    return np.asarray(cv2.resize(shot, (width // ZOOM, height // ZOOM), interpolation=resampling), np.uint8)
+    resampling = cv2.INTER_AREA if scale > HEIGHT / height else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(shot, (round(width * HEIGHT / height), HEIGHT), interpolation=resampling), np.uint8)

@@ -12,16 +12,13 @@ import numpy as np
 import typer
 
 from sheetreader.model.notation import parse
-from sheetreader.recognition.cutting import Patch
 from sheetreader.recognition.guesses import guesses
-from sheetreader.recognition.looks import read_numbers
-from sheetreader.recognition.recognisers import shipped
-from sheetreader.recognition.strip import CELL_HEIGHT, HEIGHT, MARGIN_X, MARGIN_Y
-from sheetreader.vision.warp import Image, corners
+from sheetreader.vision.warp import Image
 from training import confirmed
 from training.cells import number_sample
 from training.hand import Hand
 from training.train import TASKS, bank_of
+from training.unfamiliar import read_strips
 
 Cells = list[tuple[Image, str]]  # of one sheet, with their texts
 THRESHOLDS = (0.5, 0.7, 0.8, 0.9, 0.95, 0.99)
@@ -37,14 +34,8 @@ def generated(data: Path, run: Path, sheets: int) -> Iterator[Cells]:
 
 def outcomes(cells: Cells) -> list[tuple[float, bool]]:
     """Each cell's confidence, and whether its value is right."""
-    widest = max(strip.shape[1] for strip, _ in cells)
-    page = np.vstack([np.pad(strip, ((0, 0), (0, widest - strip.shape[1])), "edge") for strip, _ in cells])
-    patches = []
-    for row, (strip, _) in enumerate(cells):
-        width, top = strip.shape[1] - 2 * MARGIN_X, row * HEIGHT + MARGIN_Y
-        patches.append(Patch(corners((MARGIN_X, top, MARGIN_X + width, top + CELL_HEIGHT)) - 0.5, width / CELL_HEIGHT))
     found = []
-    for texts, (_, label) in zip(read_numbers(shipped(), page, patches), cells, strict=True):
+    for texts, (_, label) in zip(read_strips([strip for strip, _ in cells]), cells, strict=True):
         values = [(_value(text), p) for text, p in guesses(texts)]
         found.append((sum(p for value, p in values if value == values[0][0]), values[0][0] == _value(label)))
     return found

@@ -12,12 +12,11 @@ import torch
 import typer
 from onnxruntime import quantization
 from torch import Tensor, nn
-from torch.nn import functional
 
 from sheetreader.recognition.strip import HEIGHT
 from training.cells import Sample
 from training.network import Recogniser
-from training.train import TASKS, Task, bank_of, batches, inputs_of, lines_right
+from training.train import TASKS, Task, bank_of, batches, cell_losses, inputs_of, lines_right
 
 TEMPERATURES = np.arange(0.7, 1.6, 0.05)
 
@@ -35,14 +34,8 @@ class _Calibrated(nn.Module):
 @torch.no_grad()
 def _losses(network: Recogniser, batch: list[Sample], task: Task) -> list[float]:
     """The labels' negative log-likelihood at each temperature."""
-    labels = [text for sample in batch for text in [*sample.texts, ""][: task.lines]]
-    logits = network(inputs_of(batch))[0].flatten(0, 1).transpose(0, 1)
-    targets = torch.tensor([task.alphabet.index(char) for label in labels for char in label], dtype=torch.long)
-    lengths = torch.full((len(labels),), len(logits)), torch.tensor([len(label) for label in labels])
-    return [
-        float(functional.ctc_loss((logits / t).log_softmax(2), targets, *lengths, reduction="sum", zero_infinity=True))
-        for t in TEMPERATURES
-    ]
+    logits = network(inputs_of(batch))[0]
+    return [float(cell_losses(logits / temperature, batch, task).sum()) for temperature in TEMPERATURES]
 
 
 def _quantise(path: Path, examples: list[list[Sample]]) -> None:
@@ -62,7 +55,7 @@ def _quantise(path: Path, examples: list[list[Sample]]) -> None:
 
 
 def main(
-    model: str, data: Path, run: Path = Path("runs"), name: str = "", out: Path = Path("models"), checks: int = 150
+    model: str, data: Path, run: Path = Path("runs"), name: str = "", out: Path = Path("models"), checks: int = 45
 ) -> None:
     task = TASKS[model]
     network = task.network().eval()
@@ -72,7 +65,7 @@ def main(
     losses = np.sum([_losses(network, batch, task) for batch in held_out], 0) / sum(map(len, held_out))
     temperature = float(TEMPERATURES[losses.argmin()])
     path = out / f"{name or model}.onnx"
-    with warnings.catch_warnings(action="ignore"):
+    with warnings.catch_warnings(action="ignore"), torch.no_grad():
         torch.onnx.export(
             _Calibrated(network, temperature).eval(),
             (torch.zeros(2, 1, HEIGHT, 96),),

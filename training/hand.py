@@ -74,6 +74,8 @@ class Hand:
             return size, 0.53 - size * glyph.height / 2
         if char == ",":
             return rng.uniform(0.22, 0.5), rng.uniform(0.72, 0.92)
+        if char == ".":
+            return rng.uniform(0.02, 0.12), rng.uniform(0.82, 1.0)
         if char == "/":
             return rng.uniform(1.0, 1.35) / tall, -0.1
         if char in _SMALL:
@@ -87,10 +89,10 @@ class Hand:
     def _character(self, char: str) -> tuple[Points, Glyph]:
         """One character with its left edge at x = 0."""
         rng = self.rng
-        base, *accent = list(unicodedata.normalize("NFD", {"ł": "l", "Ł": "L"}.get(char, char)))
+        base, *accent = list(unicodedata.normalize("NFD", {"ł": "l", "Ł": "L", ".": ","}.get(char, char)))
         glyph = self._glyph(base)
         points = glyph.body.astype(np.float32) if self.scanned and glyph.body is not None else glyph.spine
-        scale, top = self._box(base, glyph)
+        scale, top = self._box(char if char == "." else base, glyph)
         noise = rng.normal(0, self.mess, 9).astype(np.float32)
         scale *= 1 + 0.06 * noise[0]
         points = points + 0.028 * noise[1:3] * np.sin(points[:, ::-1] * 5 + 4 * noise[3:5])
@@ -143,7 +145,8 @@ class Hand:
         return np.asarray(np.concatenate([number.points, *over]) - np.array([left, 0]), np.float32)
 
     def write(self, text: str) -> Line:
-        """Write `text`; "#" stands for a crossed-out number. A space is marked only between two words or numbers."""
+        """Write `text`; "#" stands for a crossed-out number. A space is marked only between two words or numbers,
+        and a dot is marked as a comma."""
         rng, x = self.rng, 0.0
         parts: list[Points] = []
         marks: list[tuple[str, float]] = []
@@ -165,7 +168,7 @@ class Hand:
                 start = parts[-1][np.argmax(parts[-1].sum(1) if pair[0] not in "05" else parts[-1] @ [1, -1])]
                 parts.append(stroke(start, points[np.argmin(points @ [1, 0.5])]))
             parts.append(points)
-            marks.append((char, x + width / 2))
+            marks.append(("," if char == "." else char, x + width / 2))
             x += width + self.gap + 0.04 * self.mess * rng.normal() + (0.09 if width < 0.25 else 0)
         if not parts:
             return Line(np.zeros((0, 2), np.float32), 0.0)

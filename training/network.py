@@ -1,22 +1,43 @@
 """The recogniser: convolutions, then attention over the height that picks out up to two lines, then CTC."""
 
+from typing import cast
+
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from sheetreader.recognition.strip import HEIGHT
+from training import winograd
 
 ROWS, STRIDE = HEIGHT // 8, 4  # of the feature map
 
 
+class _Layer(nn.Sequential):
+    """A convolution, a batch norm and a ReLU. Once the norm is frozen, training takes a quicker way to the same."""
+
+    def __init__(self, conv: nn.Conv2d) -> None:
+        super().__init__(conv, nn.BatchNorm2d(conv.out_channels), nn.ReLU(True))
+
+    def forward(self, features: Tensor) -> Tensor:  # type: ignore[override]
+        conv, norm, _ = self
+        if norm.training or not torch.is_grad_enabled() or torch.is_autocast_enabled("cpu"):
+            return cast(Tensor, super().forward(features))  # type: ignore[no-untyped-call]
+        assert isinstance(conv, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d)
+        assert norm.running_mean is not None and norm.running_var is not None
+        scale = norm.weight / (norm.running_var + norm.eps).sqrt()
+        weight, bias = conv.weight * scale[:, None, None, None], norm.bias - norm.running_mean * scale
+        if conv.kernel_size == (3, 3):
+            return winograd.convolve(features, weight, bias).relu()
+        return functional.conv2d(features, weight, bias, conv.stride, conv.padding, conv.dilation).relu_()
+
+
 def _conv(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Sequential:
-    return nn.Sequential(
-        nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False), nn.BatchNorm2d(outputs), nn.ReLU(True)
-    )
+    return _Layer(nn.Conv2d(inputs, outputs, size, stride, (size - 1) // 2, bias=False))
 
 
 def _along(channels: int, dilation: int) -> nn.Sequential:
     conv = nn.Conv2d(channels, channels, (1, 3), padding=(0, dilation), dilation=(1, dilation), bias=False)
-    return nn.Sequential(conv, nn.BatchNorm2d(channels), nn.ReLU(True))
+    return _Layer(conv)
 
 
 class Recogniser(nn.Module):

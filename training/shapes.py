@@ -33,7 +33,7 @@ _SHAPES: dict[str, list[str]] = {
 }  # fmt: skip
 
 
-def _rounded(points: Points) -> Points:
+def rounded(points: Points) -> Points:
     """A Catmull-Rom curve through the points."""
     p = np.concatenate([points[:1], points, points[-1:]])
     t = np.linspace(0, 1, 7)[None, :, None]
@@ -48,7 +48,7 @@ def _draw(shape: str, rng: np.random.Generator, tremor: float) -> Glyph:
     for stroke in shape.split("|"):
         grid = np.array([[int(pair[0]), int(pair[1])] for pair in stroke.lstrip("~").split()])
         points = (grid + moved[grid[:, 0], grid[:, 1]]).astype(np.float32)
-        strokes.append(trace(_rounded(points) if stroke[0] == "~" else points, 0.11))
+        strokes.append(trace(rounded(points) if stroke[0] == "~" else points, 0.11))
     return glyph_from(np.concatenate(strokes))
 
 

@@ -34,7 +34,18 @@ def trick_list(rng: Rng, most: int) -> str:
     items = ["#" if rng.random() < 0.02 else str(value) for value in values]
     separator = pick(rng, ["+", "+", "+", " + ", ", ", ", ", ",", " ", " ", " "])
     result = f"={rng.integers(2, 131)}" if rng.random() < (0.45 if "+" in separator else 0.06) else ""
-    return separator.join(items) + result
+    text = separator.join(items) + result
+    if "+" in separator and rng.random() < 0.16:  # the list goes on in the next row, or comes from the row above
+        return f"+{text}" if result or rng.random() < 0.35 else f"{text}+"
+    return text
+
+
+def date(rng: Rng) -> str:
+    day, month, year = rng.integers(1, 32), rng.integers(1, 13), rng.integers(2000, 2060)
+    parts = [f"{day:02}" if rng.random() < 0.5 else str(day), f"{month:02}" if rng.random() < 0.75 else str(month)]
+    if rng.random() < 0.85:
+        parts.append(str(year) if rng.random() < 0.6 else str(year)[2:])
+    return pick(rng, "....../-").join(parts)
 
 
 def number_cell(rng: Rng, aspect: float) -> str:
@@ -69,6 +80,13 @@ def word(rng: Rng) -> str:
     else:
         text = "".join(pick(rng, _LETTERS) for _ in range(rng.integers(3, 8)))
     return (text.upper(), text.capitalize(), text.capitalize(), text.upper(), text.lower())[rng.integers(5)]
+
+
+def no_number(rng: Rng, aspect: float) -> str:
+    """Letters or suits that nobody would take for digits."""
+    if aspect > 1.3 and rng.random() < 0.75:
+        return word(rng)[: int(3 * aspect) + 1]
+    return "".join(pick(rng, "AEFHKMNPRUWXYaefhkmnprtuwxy♥♦♣♠") for _ in range(rng.integers(1, 3)))
 
 
 def note_cell(rng: Rng) -> str:

@@ -1,14 +1,15 @@
 """Reads cells with a network, looking more than once at those that are not plain."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
 from sheetreader.recognition import ctc
-from sheetreader.recognition.cutting import BLANK, Patch, cut, strength
+from sheetreader.recognition.cutting import BLANK, Patch, cut, spills, strength
 from sheetreader.recognition.hand import Hand
 from sheetreader.recognition.recognisers import Recognisers
-from sheetreader.recognition.strip import NUMBER_ALPHABET, WORD_ALPHABET
+from sheetreader.recognition.strip import FAR, NUMBER_ALPHABET, WORD_ALPHABET
 from sheetreader.vision.warp import Floats, Image
 
 Texts = dict[str, float]  # as the network spells them, "#" and "?" included, with their probabilities
@@ -17,6 +18,7 @@ PLAIN = 0.995  # a first look at numbers that is this sure gets no second
 PLAIN_WORD = 0.97
 OTHER_LOOKS = ((1.15, 1.15), (0.88, 0.9))  # stretch and zoom
 VETO = 0.002
+_RUNS = re.compile(r"([?#])(?:\n?\1)+")  # a long word or strike-out may be spelt with several signs
 
 
 def spell(frames: Floats, alphabet: str) -> Texts:
@@ -26,7 +28,7 @@ def spell(frames: Floats, alphabet: str) -> Texts:
     for top, p in first.items():
         for bottom, q in second.items():
             if p * q > ctc.NEGLIGIBLE / 2:
-                texts[f"{top}\n{bottom}".strip()] += p * q
+                texts[_RUNS.sub(r"\1", f"{top}\n{bottom}".strip())] += p * q
     return texts
 
 
@@ -59,13 +61,20 @@ def read_words(recognisers: Recognisers, gray: Image, patches: Sequence[Patch]) 
 def read_numbers(recognisers: Recognisers, gray: Image, patches: Sequence[Patch]) -> list[Texts]:
     """The cells of one sheet belong in one call, where they tell of each other's hand."""
     strips, found = _inked(gray, patches), [{"": 1.0} for _ in patches]
-    firsts = {model: model.run(list(strips.values())) for model in recognisers.numbers}
-    hands = {model: Hand(outputs) for model, outputs in firsts.items()}
-    for cell, index in enumerate(strips):
-        outputs = [(model, firsts[model][cell]) for model in recognisers.numbers]
-        found[index] = _pooled([spell(output.frames, NUMBER_ALPHABET) for _, output in outputs])
-        if _surest(found[index]) < PLAIN:
-            for model, look in zip(recognisers.numbers, OTHER_LOOKS, strict=True):
-                outputs.append((model, model.run([cut(gray, patches[index], *look)])[0]))
-            found[index] = _pooled([spell(hands[m].frames(output, cell), NUMBER_ALPHABET) for m, output in outputs])
+    first, last = recognisers.numbers[0], recognisers.numbers[-1]
+    outputs = dict(zip(strips, first.run(list(strips.values())), strict=True))
+    hand = Hand(list(outputs.values()))
+    for cell, (index, output) in enumerate(outputs.items()):
+        found[index], patch = spell(output.frames, NUMBER_ALPHABET), patches[index]
+        runs_over = spills(strips[index])
+        if _surest(found[index]) >= PLAIN and not runs_over:
+            continue
+        views = [hand.frames(output, cell)]
+        if runs_over:
+            views.append(hand.frames(first.run([cut(gray, patch, 1.15, framing=FAR)], FAR)[0], cell))
+            views.append(last.run([cut(gray, patch, framing=FAR)], FAR)[0].frames)
+        else:
+            views.append(hand.frames(first.run([cut(gray, patch, *OTHER_LOOKS[0])])[0], cell))
+        views.append(last.run([cut(gray, patch, *OTHER_LOOKS[1])])[0].frames)
+        found[index] = _pooled([spell(frames, NUMBER_ALPHABET) for frames in views])
     return found

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sheetreader.recognition.strip import network_input
+from sheetreader.recognition.strip import NEAR, Framing, network_input
 from sheetreader.vision.warp import Floats, Image
 
 BATCH = 4  # strips in one call
@@ -53,7 +53,7 @@ class Output(NamedTuple):
 class Network(Model):
     """One of the project's own recognisers of handwriting."""
 
-    def run(self, strips: Sequence[Image]) -> list[Output]:
+    def run(self, strips: Sequence[Image], framing: Framing = NEAR) -> list[Output]:
         by_width = defaultdict(list)
         for index, strip in enumerate(strips):
             by_width[strip.shape[1]].append(index)
@@ -61,7 +61,7 @@ class Network(Model):
         for indices in by_width.values():
             for start in range(0, len(indices), BATCH):
                 batch = indices[start : start + BATCH]
-                inputs = np.stack([network_input(strips[index]) for index in batch])[:, None]
+                inputs = np.stack([network_input(strips[index], framing) for index in batch])[:, None]
                 outputs = self.session().run(None, {"strips": inputs})
                 results.update(zip(batch, map(Output, *outputs), strict=True))
         return [results[index] for index in range(len(strips))]

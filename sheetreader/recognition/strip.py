@@ -1,5 +1,7 @@
 """The form in which the networks see a cell. Training and reading share it."""
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -19,9 +21,27 @@ WORD_ALPHABET = "_abcdefghijklmnopqrstuvwxyząćęłńóśźż♥♦♣♠ ?"
 _PAPER_KERNEL = np.ones((11, 11), np.uint8)
 
 
-def width_for(aspect: float) -> int:
+@dataclass(frozen=True)
+class Framing:
+    """How much of a cell's surroundings a strip shows, in pixels."""
+
+    margin_x: int
+    margin_y: int
+    tint: float = 0.0  # taken from the ink outside the cell, so that the network knows where the cell ends
+
+    @property
+    def cell_height(self) -> int:
+        return HEIGHT - 2 * self.margin_y
+
+
+NEAR = Framing(MARGIN_X, MARGIN_Y)
+FAR = Framing(16, 10, tint=0.25)  # for writing that runs over the rules
+
+
+def width_for(aspect: float, framing: Framing = NEAR) -> int:
     """The strip width for a cell `aspect` times as wide as high."""
-    return int(np.clip(8 * round((CELL_HEIGHT * aspect + 2 * MARGIN_X) / 8), MIN_WIDTH, MAX_WIDTH))
+    width = framing.cell_height * aspect + 2 * framing.margin_x
+    return min(max(8 * round(width / 8), MIN_WIDTH), MAX_WIDTH)
 
 
 def _middle(values: NDArray[np.float32]) -> float:
@@ -37,13 +57,18 @@ def darkness(strip: NDArray[np.uint8]) -> NDArray[np.float32]:
     return np.asarray(dark - _middle(dark[::2, ::2]), np.float32)
 
 
-def inside(dark: NDArray[np.float32]) -> NDArray[np.float32]:
+def inside(dark: NDArray[np.float32], framing: Framing = NEAR) -> NDArray[np.float32]:
     """The pixels that are clear of the cell's rules, in one row."""
-    return dark[MARGIN_Y + 4 : -MARGIN_Y - 4, MARGIN_X + 4 : -MARGIN_X - 4].ravel()
+    top, left = framing.margin_y + 4, framing.margin_x + 4
+    return dark[top:-top, left:-left].ravel()
 
 
-def network_input(strip: NDArray[np.uint8]) -> NDArray[np.float32]:
+def network_input(strip: NDArray[np.uint8], framing: Framing = NEAR) -> NDArray[np.float32]:
     """A grey strip (HEIGHT, width) as ink of about 1 on paper of about 0."""
     dark = darkness(strip)
-    ink = float(np.partition(inside(dark), -STROKE)[-STROKE])
-    return np.asarray(np.clip(dark / max(ink, FAINTEST_INK), -0.3, 1.5))
+    strongest = float(np.partition(inside(dark, framing), -STROKE)[-STROKE])
+    ink = np.asarray(np.clip(dark / max(strongest, FAINTEST_INK), -0.3, 1.5))
+    if framing.tint:
+        ink -= framing.tint
+        ink[framing.margin_y : -framing.margin_y, framing.margin_x : -framing.margin_x] += framing.tint
+    return ink
