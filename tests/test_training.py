@@ -7,7 +7,8 @@ from training.cells import Sample
 from training.strings import Number
 
 torch = pytest.importorskip("torch")
-train = pytest.importorskip("training.train")
+batches = pytest.importorskip("training.batches")
+loss = pytest.importorskip("training.loss")
 winograd = pytest.importorskip("training.winograd")
 
 
@@ -32,9 +33,9 @@ def test_winograd_is_a_convolution_and_has_its_gradient(rows, width):
     ],
 )
 def test_which_spellings_fit_a_label(label, real, frames, fits):
-    task, nothing = train.TASKS["numbers"], np.zeros((48, 20), np.uint8)
+    task, nothing = batches.TASKS["numbers"], np.zeros((48, 20), np.uint8)
     classes = torch.tensor([[[task.alphabet.index(char) for char in line] for line in (frames, "_____")]])
     logits = 15.0 * torch.nn.functional.one_hot(classes, len(task.alphabet))
     number = real and Number(nothing, real, ruled=False, is_tight=False)
     sample = Sample(nothing, [[(char, 0, 0) for char in label]], real=number)
-    assert (float(train.cell_losses(logits, [sample], task).sum()) < 0.01) == fits
+    assert (float(loss.cell_losses(logits, [sample], task).sum()) < 0.01) == fits

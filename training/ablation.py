@@ -13,8 +13,8 @@ import torch
 import typer
 from torch import Tensor, nn
 
+from training.batches import bank_of
 from training.glyphs import Bank, Glyph
-from training.train import bank_of
 
 CLASSES = string.digits + string.ascii_lowercase
 GROUPS = {"digits": np.s_[:10], "letters": np.s_[10:]}

@@ -15,9 +15,9 @@ from sheetreader.model.notation import parse
 from sheetreader.recognition.guesses import guesses
 from sheetreader.vision.warp import Image
 from training import confirmed
+from training.batches import TASKS, bank_of
 from training.cells import number_sample
 from training.hand import Hand
-from training.train import TASKS, bank_of
 from training.unfamiliar import read_strips
 
 Cells = list[tuple[Image, str]]  # of one sheet, with their texts

@@ -14,9 +14,10 @@ from onnxruntime import quantization
 from torch import Tensor, nn
 
 from sheetreader.recognition.strip import HEIGHT
+from training.batches import TASKS, Task, bank_of, batches, inputs_of
 from training.cells import Sample
+from training.loss import cell_losses, lines_right
 from training.network import Recogniser
-from training.train import TASKS, Task, bank_of, batches, cell_losses, inputs_of, lines_right
 
 TEMPERATURES = np.arange(0.7, 1.6, 0.05)
 

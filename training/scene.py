@@ -61,9 +61,8 @@ def _neighbours(hand: Hand, canvas: Canvas, size: float, rng: Rng) -> list[Point
             points = np.concatenate([points, pencil_marks.emphasis(bounds_of(points), rng)])
         points -= points.min(0)
         wide, tall = points.max(0)
-        reach = min(
-            rng.normal(0.1 if hand.sprawling or is_stressed else -0.05, 0.12) * TALL, (0.36 if is_far else 0.28) * tall
-        )
+        usual_reach = 0.1 if hand.sprawling or is_stressed else -0.05
+        reach = min(rng.normal(usual_reach, 0.12) * TALL, (0.36 if is_far else 0.28) * tall)
         if side < 2:
             corner = (rng.uniform(-0.1, 0.7) * width, (reach - tall, TALL - reach)[side])
         else:
@@ -89,13 +88,11 @@ def photographed(hand: Hand, writing: Writing, canvas: Canvas, rng: Rng, absent:
     width = canvas.cell_width
     gentle = writing.is_tangled or hand.sprawling or canvas.framing is FAR
     pencil = rng.random() < 0.65
-    contrast = (
-        rng.uniform(0.25 if writing.size > TALL / 2 and not gentle else 0.4, 0.8) if pencil else rng.uniform(0.5, 0.95)
-    )
+    faintest = 0.25 if writing.size > TALL / 2 and not gentle else 0.4
+    contrast = rng.uniform(faintest, 0.8) if pencil else rng.uniform(0.5, 0.95)
     radius = float(np.clip(writing.size * np.exp(rng.normal(-3.35, 0.35)), 0.95, max(writing.size * 0.085, 1)))
-    if (
-        len(writing.lines) == 1 and writing.size > 0.35 * TALL and rng.random() < (0.07 if gentle else 0.16)
-    ):  # a marker, or a blunt pencil
+    is_marker = rng.random() < (0.07 if gentle else 0.16)  # or a blunt pencil
+    if is_marker and len(writing.lines) == 1 and writing.size > 0.35 * TALL:
         radius = min(writing.size, 0.7 * TALL) * rng.uniform(0.055, 0.1)
     radius = max(radius, 0.45 * canvas.zoom)
     radius = 0.9 if hand.scanned else radius

@@ -47,13 +47,8 @@ class Patch:
 def cut(gray: Image, patch: Patch, stretch: float = 1.0, zoom: float = 1.0, framing: Framing = NEAR) -> Image:
     """The cell as a strip with its margins; optionally wider or taller."""
     width = width_for(patch.aspect * stretch, framing)
-    fine = int(
-        np.clip(
-            np.ceil(np.linalg.norm(patch.quad[3] - patch.quad[0]) / HEIGHT * NEAR.cell_height / framing.cell_height),
-            1,
-            4,
-        )
-    )
+    reduction = np.linalg.norm(patch.quad[3] - patch.quad[0]) / framing.cell_height
+    fine = int(np.clip(np.ceil(reduction * NEAR.cell_height / HEIGHT), 1, 4))
     margin = HEIGHT / 2 - framing.cell_height / 2 * zoom
     target = corners((framing.margin_x, margin, width - framing.margin_x, HEIGHT - margin)) * fine - 0.5
     matrix = cv2.getPerspectiveTransform(patch.quad.astype(np.float32), target.astype(np.float32))
