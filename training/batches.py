@@ -18,7 +18,7 @@ from training.network import STRIDE, Recogniser
 from training.shapes import own_writer
 
 PIXELS_PER_BATCH = 3600  # of strip width
-REAL_SHARE = (48, 56, 80, 96, 130), (0.2, 0.45, 0.45, 0.25, 0.03)  # of the cells, by strip width
+REAL_SHARE = (48, 56, 80, 96, 130), (0.15, 0.4, 0.4, 0.25, 0.03)  # of the cells, by strip width
 FAR_SHARE = (48, 56, 96, 144, 168), (0.0, 0.22, 0.3, 0.15, 0.0)  # likewise
 MISSED = 0.3  # the loss of a real number that is worth showing again
 REPEATED = 0.1, 2.0  # a generated cell with a loss in this range is shown once more

@@ -87,7 +87,7 @@ def real_sample(bank: Bank, shelf: strings.Shelf, strip_width: int, rng: Rng, fr
         tall = TALL * rng.uniform(0.95, 1.3)
         wide = min(tall * aspect * 1.15, width + 1.5 * canvas.corner[0])
     else:
-        tall = TALL * growth * rng.triangular(0.6, 0.9, 1.35) * (0.7 if number.is_tight else 1)
+        tall = TALL * growth * rng.triangular(0.65, 0.9, 1.35) * (0.7 if number.is_tight else 1)
         wide = min(tall * aspect, 1.1 * growth * width)
         tall = min(tall, 1.4 * wide / aspect)
     stray = rng.normal(0, (growth - 1) * 0.25 * min(wide, TALL))

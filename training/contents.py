@@ -28,18 +28,22 @@ def ordinary(hand: Hand, width: float, rng: Rng) -> Writing:
     text = _short_number(width, rng) if hand.sprawling and rng.random() < 0.5 else texts.number_cell(rng, width / TALL)
     if hand.sprawling and rng.random() < 0.15:
         text = ""
+    is_at_rule = text.isdigit() and rng.random() < 0.14
+    side = int(rng.integers(2))
+    if is_at_rule and len(text) > 1 and rng.random() < 0.5:  # a 1 there looks most like the rule
+        text = ("1" + text[1:], text[:-1] + "1")[side]
     if text.isdigit() and rng.random() < 0.15:  # a lone number has room to spread
         hand.gap = rng.uniform(0.2, 0.5)
     writing = place(hand, text, width, rng, may_break=len(text) > 4)
-    if text.isdigit() and rng.random() < 0.12:
-        _push_to_rule(writing, width, rng)
+    if is_at_rule:
+        _push_to_rule(writing, width, side, rng)
     return writing
 
 
-def _push_to_rule(writing: Writing, width: float, rng: Rng) -> None:
+def _push_to_rule(writing: Writing, width: float, side: int, rng: Rng) -> None:
     left, _, right, _ = bounds_of(writing.points)
-    gap = rng.uniform(-1, 6) if right - left < 12 else rng.uniform(-5, 4)
-    writing.shift(gap + 2 - left if rng.random() < 0.5 else width - gap - 2 - right)
+    gap = rng.uniform(0, 6) if right - left < 12 else rng.uniform(-3, 6)
+    writing.shift((gap + 2 - left, width - gap - 2 - right)[side])
 
 
 def spilling(hand: Hand, width: float, rng: Rng, farthest: float) -> Writing:
@@ -143,7 +147,7 @@ def date(hand: Hand, width: float, rng: Rng) -> Writing:
 Composer = Callable[[Hand, float, Rng], Writing]
 # How often each kind of cell is made, where it fits.
 _KINDS: dict[Composer, float] = {
-    ordinary: 56, _stressed: 12, _tally: 3, _overwritten: 6, _struck: 7, _no_number: 13, date: 12,
+    ordinary: 70, _stressed: 12, _tally: 3, _overwritten: 6, _struck: 7, _no_number: 13, date: 12,
 }  # fmt: skip
 NARROWEST_DATE = 2.6 * TALL
 

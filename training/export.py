@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from sheetreader.recognition.strip import HEIGHT
 from training.batches import TASKS, Task, bank_of, batches, inputs_of
 from training.cells import Sample
-from training.loss import cell_losses, lines_right
+from training.loss import cell_losses, forgiving, lines_right
 from training.network import Recogniser
 
 TEMPERATURES = np.arange(0.7, 1.6, 0.05)
@@ -34,9 +34,9 @@ class _Calibrated(nn.Module):
 
 @torch.no_grad()
 def _losses(network: Recogniser, batch: list[Sample], task: Task) -> list[float]:
-    """The labels' negative log-likelihood at each temperature."""
+    """The loss at each temperature."""
     logits = network(inputs_of(batch))[0]
-    return [float(cell_losses(logits / temperature, batch, task).sum()) for temperature in TEMPERATURES]
+    return [float(forgiving(cell_losses(logits / temperature, batch, task))) for temperature in TEMPERATURES]
 
 
 def _quantise(path: Path, examples: list[list[Sample]]) -> None:

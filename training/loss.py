@@ -76,6 +76,19 @@ def _ctc(frames: Tensor, labels: list[list[int]]) -> Tensor:
     return losses - frames.logsumexp(2).sum(1)
 
 
+def _guides(class_map: Tensor, attention: Tensor, batch: list[Sample], task: Task) -> Tensor:
+    classes, rows = _places(batch, task)
+    weight = torch.ones(len(task.alphabet))
+    weight[0] = 0.1
+    of_classes = functional.cross_entropy(class_map, classes, weight, reduction="sum")
+    return of_classes + 0.2 * functional.cross_entropy(attention.transpose(1, 2), rows, reduction="sum")
+
+
+def forgiving(losses: Tensor) -> Tensor:
+    """Their sum, in which illegible cells count for less."""
+    return ILLEGIBLE * torch.log1p(losses / ILLEGIBLE).sum()
+
+
 def loss_of(network: Recogniser, batch: list[Sample], task: Task, guidance: float) -> tuple[Tensor, Tensor, Tensor]:
     """What to minimise, each cell's own loss, and the logits."""
     with torch.autocast("cpu", torch.bfloat16, enabled=FAST_BFLOAT16):
@@ -83,12 +96,8 @@ def loss_of(network: Recogniser, batch: list[Sample], task: Task, guidance: floa
     logits, upright, _, class_map, attention = (output.float() for output in outputs)
     is_upright = torch.tensor([sample.upright for sample in batch])
     losses = cell_losses(logits, batch, task) * is_upright[:, None]
-    ctc = ILLEGIBLE * torch.log1p(losses / ILLEGIBLE).sum()
-    classes, rows = _places(batch, task)
-    weight = torch.ones(len(task.alphabet))
-    weight[0] = 0.1
-    guides = functional.cross_entropy(class_map, classes, weight, reduction="sum")
-    guides = guides + 0.2 * functional.cross_entropy(attention.transpose(1, 2), rows, reduction="sum")
+    ctc = forgiving(losses)
+    guides = _guides(class_map, attention, batch, task) if guidance else 0
     turn = functional.binary_cross_entropy_with_logits(upright, is_upright.float(), reduction="sum")
     return (ctc + guidance * guides + 0.3 * turn) / 100, losses.detach().sum(1), logits
 

@@ -91,7 +91,7 @@ def photographed(hand: Hand, writing: Writing, canvas: Canvas, rng: Rng, absent:
     faintest = 0.25 if writing.size > TALL / 2 and not gentle else 0.4
     contrast = rng.uniform(faintest, 0.8) if pencil else rng.uniform(0.5, 0.95)
     radius = float(np.clip(writing.size * np.exp(rng.normal(-3.35, 0.35)), 0.95, max(writing.size * 0.085, 1)))
-    is_marker = rng.random() < (0.07 if gentle else 0.16)  # or a blunt pencil
+    is_marker = rng.random() < (0.07 if writing.is_tangled else 0.18)  # or a blunt pencil
     if is_marker and len(writing.lines) == 1 and writing.size > 0.35 * TALL:
         radius = min(writing.size, 0.7 * TALL) * rng.uniform(0.055, 0.1)
     radius = max(radius, 0.45 * canvas.zoom)

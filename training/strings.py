@@ -13,10 +13,10 @@ from training.camera import Plane, Rng
 
 # How often a number is drawn from each file.
 NON_COMMERCIAL_SOURCES = {"crohme_french_strings": 0.5, "crohme_czech_strings": 0.05}
-UNCLEAR_LICENCE_SOURCES = {"strings_danish": 6.0, "strings_congo": 2.4, "strings_children": 0.6}
+UNCLEAR_LICENCE_SOURCES = {"strings_danish": 6.0, "strings_congo": 1.8, "strings_children": 0.8}
 RULED_SOURCES = {"strings_congo"}  # whole cells, with rules and neighbours of their own
 HELD_OUT_ONE_IN = 7  # books; where a file names no writers, every third number is held out
-MOST_MISSES = 5  # a number that is missed more often may be mislabelled
+MOST_MISSES = 3  # a number that is missed more often may be mislabelled
 
 
 @dataclass
@@ -63,7 +63,7 @@ class Shelf:
             self.hard.append(number)
 
     def draw(self, rng: Rng) -> Number:
-        if len(self.hard) > 300 and rng.random() < 0.35:
+        if len(self.hard) > 300 and rng.random() < 0.2:
             return self.hard.pop(rng.integers(len(self.hard)))
         numbers = self.files[int(np.searchsorted(self.cumulative, rng.random()))]
         return numbers[rng.integers(len(numbers))]

@@ -117,7 +117,7 @@ def main(
         left = min(1, (steps - step + 1) / cooldown)
         if network.training and left < FREEZE_NORMS_AT:
             _freeze_norms(network, batches(model, bank, np.random.default_rng(3)))
-        loss, by_cell, logits = loss_of(network, batch, task, guidance=0.1 if start else max(0.1, 1 - step / 3000))
+        loss, by_cell, logits = loss_of(network, batch, task, guidance=0 if start else max(0.1, 1 - step / 3000))
         note_missed_glyphs(bank, batch, logits, task)
         note_missed_cells(batch, by_cell.tolist(), shelf, again)
         network.zero_grad()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sheetreader.recognition.networks import Output
-from sheetreader.vision.marks import runs
+from sheetreader.vision.profiles import runs
 from sheetreader.vision.warp import Floats
 
 DIGITS = np.s_[1:11]  # among the classes
