@@ -4,12 +4,14 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sheetreader.recognition import ctc
 from sheetreader.recognition.cutting import BLANK, Patch, cut, spills, strength
 from sheetreader.recognition.hand import Hand
+from sheetreader.recognition.networks import Network, Output
 from sheetreader.recognition.recognisers import Recognisers
-from sheetreader.recognition.strip import FAR, NUMBER_ALPHABET, WORD_ALPHABET
+from sheetreader.recognition.strip import FAR, NEAR, NUMBER_ALPHABET, WORD_ALPHABET, Framing
 from sheetreader.vision.warp import Floats, Image
 
 Texts = dict[str, float]  # as the network spells them, "#" and "?" included, with their probabilities
@@ -17,8 +19,21 @@ Texts = dict[str, float]  # as the network spells them, "#" and "?" included, wi
 PLAIN = 0.995  # a first look at numbers that is this sure gets no second
 PLAIN_WORD = 0.97
 OTHER_LOOKS = ((1.15, 1.15), (0.88, 0.9))  # stretch and zoom
+AGREED = 0.99  # pooled looks that are this sure get no more
 VETO = 0.002
 _RUNS = re.compile(r"([?#])(?:\n?\1)+")  # a long word or strike-out may be spelt with several signs
+
+
+class Look(NamedTuple):
+    network: int  # 0 or 1
+    stretch: float = 1.0
+    zoom: float = 1.0
+    framing: Framing = NEAR
+
+
+# The looks after the first, in rounds: at a cell whose writing keeps within its rules, and at one whose does not.
+NEAR_ROUNDS = ((Look(1),), (Look(0, 1.15, 1.15), Look(0, 0.88, 0.9)))
+FAR_ROUNDS = ((Look(0, framing=FAR),), (Look(1), Look(0, 1.2, framing=FAR)))
 
 
 def spell(frames: Floats, alphabet: str) -> Texts:
@@ -58,23 +73,27 @@ def read_words(recognisers: Recognisers, gray: Image, patches: Sequence[Patch]) 
     return found
 
 
+def _look(network: Network, gray: Image, patch: Patch, look: Look) -> Output:
+    return network.run([cut(gray, patch, look.stretch, look.zoom, look.framing)], look.framing)[0]
+
+
 def read_numbers(recognisers: Recognisers, gray: Image, patches: Sequence[Patch]) -> list[Texts]:
-    """The cells of one sheet belong in one call, where they tell of each other's hand."""
+    """The cells of one sheet belong in one call, where they tell of each other's hand. The first network reads them
+    all; more looks, and the second network, are spent only on a cell that is not plain yet."""
     strips, found = _inked(gray, patches), [{"": 1.0} for _ in patches]
-    first, last = recognisers.numbers[0], recognisers.numbers[-1]
-    outputs = dict(zip(strips, first.run(list(strips.values())), strict=True))
+    networks = recognisers.numbers[0], recognisers.numbers[-1]
+    outputs = dict(zip(strips, networks[0].run(list(strips.values())), strict=True))
     hand = Hand(list(outputs.values()))
     for cell, (index, output) in enumerate(outputs.items()):
-        found[index], patch = spell(output.frames, NUMBER_ALPHABET), patches[index]
-        runs_over = spills(strips[index])
+        found[index], runs_over = spell(output.frames, NUMBER_ALPHABET), spills(strips[index])
         if _surest(found[index]) >= PLAIN and not runs_over:
             continue
-        views = [hand.frames(output, cell)]
-        if runs_over:
-            views.append(hand.frames(first.run([cut(gray, patch, 1.15, framing=FAR)], FAR)[0], cell))
-            views.append(last.run([cut(gray, patch, framing=FAR)], FAR)[0].frames)
-        else:
-            views.append(hand.frames(first.run([cut(gray, patch, *OTHER_LOOKS[0])])[0], cell))
-        views.append(last.run([cut(gray, patch, *OTHER_LOOKS[1])])[0].frames)
-        found[index] = _pooled([spell(frames, NUMBER_ALPHABET) for frames in views])
+        views = [spell(hand.frames(output, cell), NUMBER_ALPHABET)]
+        for looks in FAR_ROUNDS if runs_over else NEAR_ROUNDS:
+            for look in looks:
+                other = _look(networks[look.network], gray, patches[index], look)
+                views.append(spell(other.frames if look.network else hand.frames(other, cell), NUMBER_ALPHABET))
+            found[index] = _pooled(views)
+            if _surest(found[index]) >= AGREED:
+                break
     return found
