@@ -14,7 +14,8 @@ UNSEEN = 127  # in place of a cell's value
 SURE = 128  # added to the value of a cell that is not doubtful
 WORST_ROW = -5.0  # log-odds, as all the scores here
 SKIPPED_ROW = -4.0
-SHIFTED = -2.0  # when the two do not begin with the same row
+SHIFTED = -2.0  # when the two do not begin with the same row, and the top of one is cut off
+SHIFTED_FOR_NO_REASON = -7.0
 MOST_CUT_ROWS = 14
 SHORTLIST = 6  # how many sheets each of the two rough measures passes on
 
@@ -71,7 +72,9 @@ def compare(one: bytes, other: bytes) -> Likeness:
     evidence = sum(scores)
     if scores:
         inside = pairs[pairs.index(shared[0]) : pairs.index(shared[-1])]
-        evidence += SKIPPED_ROW * sum(None in pair for pair in inside) + (SHIFTED if shared[0] != (0, 0) else 0)
+        evidence += SKIPPED_ROW * sum(None in pair for pair in inside)
+        if shared[0] != (0, 0):
+            evidence += SHIFTED if mine.top_unseen or theirs.top_unseen else SHIFTED_FOR_NO_REASON
     return Likeness(evidence, len(scores), sum(score < 0 for score in scores), min(only_mine, only_theirs) > 1)
 
 

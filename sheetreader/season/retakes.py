@@ -23,13 +23,14 @@ _NOT_OF_THE_PHOTO = ("no_tesseract",)
 class Difference:
     """What sets the paper on one photo apart from the paper on another."""
 
-    rows: frozenset[int | None]  # where it does, by the first photo's numbers; None for Razem and the house rules
-    unsure_rows: frozenset[int | None]  # that only read otherwise
     gained: int  # cells that are written on the second photo alone
     lost: int  # ... on the first alone
     rewritten: int  # other changes
     growth: int  # how many more written rows the second has
     missed: tuple[int, int]  # how many of the other's deals each photo does not show
+
+    def __bool__(self) -> bool:
+        return bool(self.gained or self.lost or self.rewritten)
 
 
 @dataclass(frozen=True)
@@ -56,20 +57,16 @@ def _is_empty(row: Row) -> bool:
 def difference(one: Reading, other: Reading) -> Difference:
     pairs = align(table_of(one), table_of(other))
     shared = [(one.rows[i], other.rows[j]) for i, j in pairs if i is not None and j is not None]
-    cells = [(a.number, *both) for a, b in shared for both in zip(a.cells, b.cells, strict=True)]
-    places = [*cells, *((None, *both) for both in zip(one.razem, other.razem, strict=False))]
-    changed = [(row, a, b) for row, a, b in places if inks.surely_differ(a, b)]
-    gained = sum(not inks.value_of(a.text) for _, a, _ in changed)
-    lost = sum(not inks.value_of(b.text) for _, _, b in changed)
-    marked: set[int | None] = {a.number for a, b in shared if inks.marks_differ(a, b)}
-    if any(one.box.get(rule, value) != value for rule, value in other.box.items()):
-        marked.add(None)
+    cells = [both for a, b in shared for both in zip(a.cells, b.cells, strict=True)]
+    changed = [(a, b) for a, b in (*cells, *zip(one.razem, other.razem, strict=False)) if inks.surely_differ(a, b)]
+    gained = sum(not inks.value_of(a.text) for a, _ in changed)
+    lost = sum(not inks.value_of(b.text) for _, b in changed)
+    marks = sum(inks.marks_differ(a, b) for a, b in shared)
+    rules = sum(one.box.get(rule, value) != value for rule, value in other.box.items())
     return Difference(
-        rows=frozenset(marked | {row for row, _, _ in changed}),
-        unsure_rows=frozenset(row for row, a, b in places if inks.reads_otherwise(a, b)),
         gained=gained,
         lost=lost,
-        rewritten=len(changed) - gained - lost + len(marked),
+        rewritten=len(changed) - gained - lost + marks + rules,
         growth=sum((_is_empty(a) and _numbers_in(b) > 0) - (_is_empty(b) and _numbers_in(a) > 0) for a, b in shared),
         missed=(
             sum(_numbers_in(other.rows[j]) >= CELLS_OF_A_DEAL for i, j in pairs if i is None and j is not None),
@@ -90,7 +87,7 @@ def _doubts(stored: Stored) -> int:
 
 def _last_seen(reading: Reading, others: list[Reading]) -> str | None:
     """When the paper was last photographed in this state. A messenger's copy has no time, but its original may."""
-    alike = [other for other in others if other.taken_at and (other is reading or not difference(reading, other).rows)]
+    alike = [other for other in others if other.taken_at and (other is reading or not difference(reading, other))]
     return max((other.taken_at or "" for other in alike), default=None)
 
 
@@ -106,10 +103,12 @@ def _is_later(change: Difference, times: tuple[str | None, str | None], had_reas
     return change.growth >= 0 and bool(change.gained or change.rewritten or had_reason)
 
 
-def _rows_with_mistakes(stored: Stored) -> set[int | None]:
-    """By the numbers of the reading that it is shown by."""
-    rows = [finding.row for finding in stored.sheet.findings if finding.severity == "mistake"]
-    return {row and stored.places[row - 1].line for row in rows}
+def _mends(wrong: Stored, other: Stored) -> bool:
+    """Whether a row with a mistake reads otherwise on the other photo, for sure or not. A wrong Razem may be put
+    right in any row."""
+    faulty = {finding.row for finding in wrong.sheet.findings if finding.severity == "mistake"}
+    changed = {change.address.row for change in changes(other, wrong) if change.was} if faulty else set()
+    return bool(changed and (None in faulty or faulty & changed))
 
 
 def better(store: Store, paper: Paper, first: int, second: int) -> Choice:
@@ -127,12 +126,11 @@ def better(store: Store, paper: Paper, first: int, second: int) -> Choice:
         blurred_has_grown = (change.growth if blurred[1] else -change.growth) >= GROWTH_BEYOND_DOUBT
         return Choice(second if blurred[1] == blurred_has_grown else first, news=True)
     views = view(store, paper, first, borrows=False), view(store, paper, second, borrows=False)
-    mended = _rows_with_mistakes(views[0]) & change.unsure_rows
-    mended_before = _rows_with_mistakes(views[1]) & difference(new, old).unsure_rows
-    if change.rows or mended or mended_before:
+    mends_old, mends_new = _mends(views[0], views[1]), _mends(views[1], views[0])
+    if change or mends_old or mends_new:
         times = _last_seen(old, list(readings.values())), _last_seen(new, list(readings.values()))
-        later = _is_later(change, times, had_reason=bool(mended))
-        if change.rows or (mended if later else mended_before):  # a rubbed-out cell seldom reads for sure
+        later = _is_later(change, times, had_reason=mends_old)
+        if change or (mends_old if later else mends_new and all(times)):  # a rubbed-out cell seldom reads for sure
             return Choice(second if later else first, news=True)
     flaws = _flaws(old, change.missed[0]), _flaws(new, change.missed[1])
     clearer = (flaws[1], _doubts(views[1])) < (flaws[0], _doubts(views[0]))

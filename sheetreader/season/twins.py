@@ -16,6 +16,7 @@ WORTH_ASKING = 12.0  # from the numbers alone, whoever the players seem to be
 WORTH_ASKING_OF_ONE = 2.5  # with all else that is known, if a single sheet is stored; among more, chance gives more
 LEAST_EVIDENCE = 1.5  # one pkt that agrees, and nothing that differs
 SAME_PLAYERS = 3.0
+OTHER_PLAYERS = -4.0  # a name may be misread
 SAME_EVENING = 4.0
 OTHER_DAY = -3.0
 EVENING = datetime.timedelta(hours=8)
@@ -60,7 +61,8 @@ def _judged(store: Store, new: Candidate, sheet: int, alike: Likeness, among: in
     odds += SAME_PLAYERS if all(mine and mine == theirs for mine, theirs in pairs) else 0
     odds += SAME_EVENING if _same_evening(new.reading, other.reading) else 0
     odds += OTHER_DAY if new.date and other.date and new.date != other.date else 0
-    if alike.evidence < WORTH_ASKING and (strangers or odds < WORTH_ASKING_OF_ONE + math.log(among)):
+    odds += OTHER_PLAYERS if strangers else 0
+    if alike.evidence < WORTH_ASKING and odds < WORTH_ASKING_OF_ONE + math.log(among):
         return None
     in_keeping = alike.conflicts <= 1 + alike.compared // ROWS_PER_CONFLICT and not alike.diverged
     sure = max(odds, alike.evidence) >= SAME and in_keeping and not other_names_written
