@@ -46,7 +46,7 @@ def import_(
     melds_in_oczka: c.MeldsIn = None,
 ) -> None:
     """Read photos and store them in the archive."""
-    from sheetreader.season import folders, register
+    from sheetreader.season import folders, register, roster, second_look
     from sheetreader.season.intake import import_pages
     from sheetreader.season.questions import needs_a_look
 
@@ -56,14 +56,21 @@ def import_(
         people = register.load(store)
     places = [(page, folders.said_by(page.folders, people) | said) for page in pages]
     counts, touched, failures = Counter[str](), set(), []
+    known_before, added = roster.known(archive), set()
     outcomes = c.with_progress(import_pages(archive, places, known or [], jobs), len(pages), lang)
     for page, outcome in zip(pages, outcomes, strict=True):
         counts[outcome.result] += 1
         touched.add(outcome.id)
+        if outcome.result == "added":
+            added.add(outcome.id)
         if outcome.error:
             failures.append(f"{title_of(page, lang)}: {outcome.error.message(lang)}")
         _report(archive, page, outcome, as_json, lang)
-    look = sum(sheet.id in touched and needs_a_look(sheet) for sheet in archive.sheets())
+    second_look.at_new_names(archive, known_before, jobs)
+    sheets = archive.sheets()
+    for name in sorted({each.season or "" for each in sheets if each.id in added and people.is_closed(each.season)}):
+        c.complain(say("seasons.added_to_closed", lang, name=name))
+    look = sum(sheet.id in touched and needs_a_look(sheet) for sheet in sheets)
     totals = {result: counts[result] for result in ("updated", "duplicate", "unreadable")}
     tell = c.complain if as_json else c.tell
     tell(say("archive.summary", lang, added=counts["added"] + counts["possible_duplicate"], look=look, **totals))

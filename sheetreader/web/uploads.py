@@ -21,7 +21,7 @@ from sheetreader.model import names
 from sheetreader.model.reading import Quad, Reading
 from sheetreader.photo.pages import Page, find_pages
 from sheetreader.photo.sources import Zipped
-from sheetreader.season import intake, roster, seasons
+from sheetreader.season import intake, roster, seasons, second_look
 from sheetreader.season.intake import Shot
 from sheetreader.season.library import Archive
 from sheetreader.season.stored import empty_reading
@@ -175,6 +175,7 @@ class Uploads:
                 waiting.save_page(store, upload, UploadedPage(names.tidy(name)[-LONGEST_NAME:], page.number))
 
     def _read(self, token: str) -> None:
+        known_before = roster.known(self.archive)
         while (upload := self.find(token)) and not upload.done:
             if upload.pages:
                 self._read_page(upload, next(at for at, page in enumerate(upload.pages) if page.state == "waiting"))
@@ -182,6 +183,7 @@ class Uploads:
                 self._opened(upload)
         if upload:
             self._tidy(upload)
+        second_look.at_new_names(self.archive, known_before, jobs=1)
 
     def _read_page(self, upload: Upload, index: int) -> None:
         record = upload.pages[index]
