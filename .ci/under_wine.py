@@ -133,7 +133,6 @@ def import_in_parallel() -> None:
     on_both("correct", "1", "3.pkt.1", "2", "--archive", "własne")
     assert on_both("correct", "1", "1.meld.1", "-", "--archive", "własne")[0]["deals"][0]["meld"][0]["value"] is None
     assert on_both("standings", "--archive", "własne")
-    windows("verify", "--archive", "własne")
 
 
 def content(path: Path) -> Any:
@@ -156,6 +155,17 @@ def export() -> None:
         windows(*command)
         linux(*command)
         assert_same(content(WINDOWS_FOLDER / command[1]), content(LINUX_FOLDER / command[1]))
+
+
+def keep_safe() -> None:
+    """These replace files, which Windows refuses while they are open."""
+    before = windows("list", "--json", "--archive", "własne")
+    windows("backup", "kopia.zip", "--archive", "własne")
+    windows("remove", "1", "--archive", "własne")
+    windows("restore-backup", "kopia.zip", "--archive", "własne")
+    (WINDOWS_FOLDER / "własne/archive.sqlite").write_bytes(b"damaged" * 1000)
+    windows("verify", "--repair", "--archive", "własne")
+    assert windows("list", "--json", "--archive", "własne") == before
 
 
 def double_click() -> int:
@@ -224,7 +234,8 @@ def uninstall() -> None:
 
 if __name__ == "__main__":
     lay_out_photos()
-    for step in (install, read, import_in_parallel, export, upload_to_the_page, upgrade_while_it_runs, uninstall):
+    commands = (read, import_in_parallel, export, keep_safe)
+    for step in (install, *commands, upload_to_the_page, upgrade_while_it_runs, uninstall):
         began = time.monotonic()
         step()
         print(f"{step.__name__}: passed in {time.monotonic() - began:.0f} s", flush=True)

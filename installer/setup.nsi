@@ -31,6 +31,7 @@ InstallDirRegKey HKCU "${KEY}" InstallLocation
 !insertmacro MUI_PAGE_INSTFILES
 !define MUI_FINISHPAGE_TITLE "$(Done)"
 !define MUI_FINISHPAGE_TEXT "$(HowToStart)"
+!define MUI_FINISHPAGE_TEXT_LARGE
 !define MUI_FINISHPAGE_RUN
 !define MUI_FINISHPAGE_RUN_TEXT "$(StartNow)"
 !define MUI_FINISHPAGE_RUN_FUNCTION Start
