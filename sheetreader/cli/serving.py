@@ -2,8 +2,9 @@
 
 import sys
 import threading
+from contextlib import closing, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
@@ -94,7 +95,6 @@ def _open_or_mend(folder: Path, lang: Language) -> "Archive":
 def _stop(instance: "Instance", running: "Running") -> None:
     import http.client
     import time
-    from contextlib import closing, suppress
 
     from sheetreader.system.instance import PATIENCE
 
@@ -106,6 +106,29 @@ def _stop(instance: "Instance", running: "Running") -> None:
     while instance.claim():
         if time.monotonic() > deadline:
             raise SheetReaderError("not_answering")
+
+
+def _run(instance: "Instance", guard: "Guard", port: int, browser: bool, lang: Language) -> NoReturn:
+    from sheetreader.system import interrupts
+    from sheetreader.system.instance import Running
+    from sheetreader.web import server
+
+    with server.listen(port, guard.lan) as listener:
+        running = Running(listener.getsockname()[1], guard.lan)
+        instance.announce(running)  # before the slow imports: a second start need not wait for them
+
+        from sheetreader.web.app import create_app
+        from sheetreader.web.program_routes import QUITTING
+
+        page = create_app(_open_or_mend(guard.folder, lang), guard, lang)
+        here = _tell_addresses(running, guard, lang)
+        if port not in (0, running.port):
+            c.tell(say("web.another_port", lang, wanted=port, port=running.port))
+        c.tell(say("web.how_to_stop", lang))
+        if browser:
+            threading.Thread(target=_open_browser, args=[here, lang], daemon=True).start()
+        server.serve(page, listener, page.extensions[QUITTING], instance.withdraw)
+        interrupts.leave(0)  # photos that wait are in the archive, and are read at the next start
 
 
 @app.command()
@@ -120,43 +143,22 @@ def serve(
     folder: c.Folder = None,
 ) -> None:
     """Start the web page, or find the one that is running."""
-    from sheetreader.system import interrupts
-    from sheetreader.system.instance import Running
-    from sheetreader.web import server
     from sheetreader.web.guard import Guard
 
-    folder = c.archive_folder(folder)
-    instance = _instance(folder)
-    running = instance.claim()
-    if running and lan and not running.lan:  # one that phones cannot reach makes way
-        _stop(instance, running)
-        running = None
-    guard = Guard(folder, lan)
-    if new_secret:
-        guard.secret(renew=True)
-    if running:
+    guard = Guard(c.archive_folder(folder), lan)
+    with closing(_instance(guard.folder)) as instance:
+        running = instance.claim()
+        if running and lan and not running.lan:  # one that phones cannot reach makes way
+            _stop(instance, running)
+            running = None
+        if new_secret:
+            guard.secret(renew=True)
+        if running is None:
+            _run(instance, guard, port, browser, lang)
         here = _tell_addresses(running, guard, lang)
-        c.tell(say("web.running_already", lang))
-        if browser:
-            _open_browser(here, lang)
-        return
-
-    listener = server.listen(port, lan)
-    running = Running(listener.getsockname()[1], lan)
-    instance.announce(running)
-
-    from sheetreader.web.app import create_app
-    from sheetreader.web.program_routes import QUITTING
-
-    page = create_app(_open_or_mend(folder, lang), guard, lang)
-    here = _tell_addresses(running, guard, lang)
-    if port not in (0, running.port):
-        c.tell(say("web.another_port", lang, wanted=port, port=running.port))
-    c.tell(say("web.how_to_stop", lang))
+    c.tell(say("web.running_already", lang))
     if browser:
-        threading.Thread(target=_open_browser, args=[here, lang], daemon=True).start()
-    server.serve(page, listener, page.extensions[QUITTING], instance.withdraw)
-    interrupts.leave(0)  # photos that wait are in the archive, and are read at the next start
+        _open_browser(here, lang)
 
 
 @app.command()

@@ -99,15 +99,15 @@ class _Worker(Generic[Item, Result]):
         self._kill()
 
     def do(self, item: Item) -> Result | UnreadableError:
-        result: Result | UnreadableError
         for _ in range(TRIES):
             try:
                 self._start()
                 self.pipe.send(item)
-                result, trace = self.pipe.recv()
+                answer: tuple[Result | UnreadableError, str] = self.pipe.recv()
             except (EOFError, OSError):
                 self._kill()
                 continue
+            result, trace = answer
             if trace:
                 raise RuntimeError(trace)
             return result

@@ -47,7 +47,7 @@ class Instance:
         return True
 
     def claim(self) -> Running | None:
-        """The one that runs already; or None, and this process is the one until it ends."""
+        """The one that runs already; or None, and this one is it until it is closed or its process ends."""
         for _ in range(round(PATIENCE / _PAUSE)):
             if self._lock():
                 return None
@@ -64,3 +64,6 @@ class Instance:
     def withdraw(self) -> None:
         """So that a start during the last moments waits for the lock, and is not sent to a port that is closing."""
         os.ftruncate(self.file, 0)
+
+    def close(self) -> None:
+        os.close(self.file)
