@@ -9,7 +9,7 @@ import numpy as np
 from sheetreader.form.table import DealTable
 from sheetreader.model.reading import Quad
 from sheetreader.recognition.cutting import Patch
-from sheetreader.recognition.printed import HEIGHT, LOW, STRIDE
+from sheetreader.recognition.printed import STRIDE
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.recognition.tesseract import plain
 from sheetreader.vision.profiles import runs
@@ -20,7 +20,8 @@ from sheetreader.vision.writing import Phrase, Rect, around, find_writing
 TABLE_PIXELS = 1200  # across the table, at which 8 pt print is legible
 ABOVE, BELOW = 1.3, 0.4  # capitals' heights from the letters' base, between which a phrase is read
 WIDEST_GAP = 0.6  # capitals' heights; wider gaps are closed up, since reading costs by the width
-STROKE_PIXELS = 7.5  # the least that the recogniser needs for each upright stroke
+GLANCE, CLOSE_LOOK = (24, 16.5), (40, 23.0)  # pixels: of the line's height, and of width for a capital's height
+STROKE_PIXELS = 7  # the least that the recogniser needs for each upright stroke
 _ALPHABET = "_abcdefghijklmnopqrstuvwxyz0123456789 :?,.()/+-#@"
 _ALIASES = (
     *((char, plain(char)) for char in "ąćęłńóśźżĄĆĘŁŃÓŚŹŻáéíúýäöüčěřšž"),
@@ -106,8 +107,11 @@ class Area:
 
     def read(self, phrase: Phrase) -> Text:
         if phrase not in self._texts:
-            self._texts[phrase] = self._read(phrase)
+            self._texts[phrase] = self._read(phrase, *(CLOSE_LOOK if phrase.by_hand else GLANCE))
         return self._texts[phrase]
+
+    def read_closely(self, phrase: Phrase) -> Text:
+        return self._read(phrase, *CLOSE_LOOK) if not phrase.by_hand else self.read(phrase)
 
     def _line(self, phrase: Phrase, left: int, right: int) -> Image:
         """The darkness of a phrase, levelled."""
@@ -115,7 +119,7 @@ class Area:
         size = right - left, round((ABOVE + BELOW) * phrase.size)
         return cv2.warpAffine(self.writing.dark, shear, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
 
-    def _read(self, phrase: Phrase) -> Text:
+    def _read(self, phrase: Phrase, height: int, breadth: float) -> Text:
         size = phrase.size
         left, right = round(phrase.rect.left - 0.25 * size), round(phrase.rect.right + 0.7 * size)
         line = self._line(phrase, left, right)
@@ -126,8 +130,7 @@ class Area:
         waist = line[round((ABOVE - 0.4) * size)].astype(int)
         strokes = np.sum((waist[1:-1] > waist[:-2]) & (waist[1:-1] >= waist[2:]) & (waist[1:-1] > 0.3 * waist.max()))
         columns = np.flatnonzero(kept)
-        height = HEIGHT if phrase.by_hand else LOW
-        width = round(max(len(columns) * height / len(line), STROKE_PIXELS * strokes, 2 * STRIDE))
+        width = round(max(len(columns) * breadth / size, STROKE_PIXELS * strokes, 2 * STRIDE))
         picture = 255 - cv2.resize(line[:, columns], (width, height), interpolation=cv2.INTER_LINEAR)
         path = self.recognisers.printed.frames(picture, _ALPHABET, _ALIASES, height).argmax(1)
         string, xs = "", []
@@ -166,10 +169,7 @@ class Area:
         lines = [(start, end) for start, end in runs(ruled, bridge=5 * size) if ruled[start:end].sum() > 2.5 * size]
         return (word.right + lines[0][0], word.right + lines[0][1]) if lines else None
 
-    def on_a_line(self, rect: Rect) -> bool:
-        """Whether a rule runs along the foot of something."""
-        reach = min(max(rect.height, 16), 24)
-        foot = Rect(
-            rect.left - reach // 2, rect.bottom - rect.height // 3, rect.right + reach // 2, rect.bottom + reach
-        )
+    def on_a_line(self, rect: Rect, reach: int = 20) -> bool:
+        """Whether a rule runs along the foot of something, or up to `reach` below it."""
+        foot = Rect(rect.left - 10, rect.bottom - rect.height // 3, rect.right + 10, rect.bottom + reach)
         return bool(self.writing.crop(self.writing.rules, foot).any(0).mean() > 0.45)

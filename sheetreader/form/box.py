@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 import numpy as np
 
@@ -136,14 +137,23 @@ def _from_words(found: list[Word]) -> Reader:
     return read
 
 
-def _with_second_reader(area: Area, upwards: bool, rules: BoxRules) -> BoxRules:
+def _other_readers(area: Area) -> Iterator[Reader]:
+    yield cache(area.read_closely)
     second_reader = area.recognisers.second_reader
-    found = second_reader(255 - area.writing.dark) if rules.unread and second_reader else None
-    second = _rules_in(area, _from_words(found), upwards) if found else None
-    if second is None:
-        return rules
-    gained = {rule: value for rule, value in second.marked.items() if rule in rules.unread}
-    return replace(rules, marked=rules.marked | gained, unread=tuple(r for r in rules.unread if r not in gained))
+    if second_reader and (found := second_reader(255 - area.writing.dark)):
+        yield _from_words(found)
+
+
+def _with_other_looks(area: Area, upwards: bool, rules: BoxRules) -> BoxRules:
+    """Another reader may fill in what is unread, and changes nothing else."""
+    readers = _other_readers(area)
+    while rules.unread and (read := next(readers, None)):
+        if other := _rules_in(area, read, upwards):
+            gained = {rule: value for rule, value in other.marked.items() if rule in rules.unread}
+            rules = replace(
+                rules, marked=rules.marked | gained, unread=tuple(r for r in rules.unread if r not in gained)
+            )
+    return rules
 
 
 def read_box(recognisers: Recognisers, view: View, table: DealTable) -> BoxRules:
@@ -151,7 +161,7 @@ def read_box(recognisers: Recognisers, view: View, table: DealTable) -> BoxRules
     for area, upwards in _areas(recognisers, view, table):
         rules = _rules_in(area, area.read, upwards)
         if rules and rules.whole:
-            return _with_second_reader(area, upwards, rules)
+            return _with_other_looks(area, upwards, rules)
         if rules and len(rules.marked) > len(best.marked):
             best = rules
     return best

@@ -71,7 +71,9 @@ class _Reading:
         if colon := words.LABEL_END.search(string, start):
             return head.xs[colon.start()] + 0.25 * self.size
         patterns = words.CHOICES.get(self.rule, {}).values()
-        ends = [head.cut(found.start()) for pattern in patterns if (found := pattern.search(string, start + 1))]
+        answers = [found.start() for pattern in patterns if (found := pattern.search(string, start + 1))]
+        letters = [i for i in range(min(answers, default=0)) if not words.SIGN.match(string, i)]
+        ends = [head.xs[letters[-1]] + 0.5 * self.size] if letters else []
         return min([head.right, *ends, *(self.line or ())])
 
     def _on_line(self, blot: Rect) -> bool:

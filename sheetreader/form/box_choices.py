@@ -1,5 +1,6 @@
 """Which of an item's printed choices the players took."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,8 +14,8 @@ from sheetreader.vision.marks import Sign
 from sheetreader.vision.writing import Rect, Writing
 
 RINGED, PERHAPS_RINGED = 0.5, 0.28  # how much more of a word is surrounded than of the barest beside it
-STRUCK, PERHAPS_STRUCK = 0.2, 0.1  # ... and how much darker a stroke runs through it
-UNSTRUCK = 0.25  # blurred letters run together that darkly
+STRUCK, PERHAPS_STRUCK = 1.3, 0.8  # ... and how much darker a stroke runs through it, in doublings
+UNSTRUCK = 0.07  # letters run together that darkly; blurred ones more, as the label shows
 LETTER_REACH = 0.5  # capitals' heights, from a letter's middle to where it has surely ended
 
 
@@ -100,10 +101,11 @@ def taken(writing: Writing, choices: Sequence[Choice], label: Rect) -> list[Valu
     ringed = _standing_out(rings, RINGED, PERHAPS_RINGED)
     if ringed:
         values = [choices[place].value for place in ringed]
-        return values if not all(boxes) or not ticked or values == ticked else None
+        return None if ticked and ticked != values and any(box and box.framed for box in boxes) else values
     if ticked or all(boxes):
         return ticked
-    strokes = [max(marks.struck(writing, choice.rect), UNSTRUCK) for choice in choices]
+    unstruck = max(UNSTRUCK, marks.struck(writing, label))
+    strokes = [math.log2(max(marks.struck(writing, choice.rect), unstruck)) for choice in choices]
     struck = _standing_out(strokes, STRUCK, PERHAPS_STRUCK)
     if struck:
         return [choice.value for place, choice in enumerate(choices) if place not in struck]

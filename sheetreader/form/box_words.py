@@ -55,7 +55,7 @@ _AFTER_TRICK = (
 )
 YES_NO: dict[Value, re.Pattern[str]] = {
     True: re.compile(r"([tf]ak|\bta[hlx]|\bt[oe]k)(?![aeiz])|\byes|\bjest\b|(?<!nie )(?<!nie)(wolno|dozwolon\w)"),
-    False: re.compile(r"(?<![a-jlmp-uwz])(n[ilt1]e ?(ma|wolno|dozwolon\w)?|no|brak|zabronion\w)(?![a-np-suwz])"),
+    False: re.compile(r"(?<![a-jlmp-uwz])(n[ilt1]? ?e ?(ma|wolno|dozwolon\w)?|no|brak|zabronion\w)(?![a-np-suwz])"),
 }
 CHOICES: dict[str, dict[Value, re.Pattern[str]]] = {
     BONUS: YES_NO,
@@ -93,7 +93,7 @@ def stated(rule: str, label: str) -> Value | None:
     if rule in NUMBERS:
         return named[0] if len(named) == 1 else None
     denied = DENIAL.search(re.sub(_AT_ONCE, "", label) if rule == MELD else label) is not None
-    if rule == CLOSING and re.search("kani[ao]", label):  # the genitive, after a "bez" that was misread
+    if rule == CLOSING and re.search("kani[ao]|kamy", label) and not re.match(r"\W*(wolno|zamykamy)", label):  # after a denial that was misread
         return False
     if rule == MELD:
         return named[0] != denied if len(named) == 1 else None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from string import ascii_lowercase
 
@@ -18,7 +19,7 @@ from sheetreader.recognition.cutting import Patch
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.vision.view import View
 from sheetreader.vision.warp import Floats
-from sheetreader.vision.writing import Phrase, Rect, around
+from sheetreader.vision.writing import LARGEST_PRINT, Phrase, Rect, around
 
 # Odds against one common first name.
 KNOWN = 20  # a name on the roster
@@ -28,14 +29,22 @@ SURE_NAME = 0.95
 LIKELY_NAME = 0.25  # a listed name is offered in place of the bare spelling
 
 NAME_BAND = 0.95  # rows above the header, where a name usually stands
-REACH = 0.14  # table widths above the header, within which it may
+REACH = 0.125  # table widths above the header, within which it may
+LONGEST_LABEL = 16  # letters
 LONGEST_NAME = 18  # heights of its capitals
-_LABEL = re.compile(r"\W*((.?mie|.?racza?|grac.|zawodnik|player|name|nazwisko|i nazwisko) ?)+([12li]\b|[12])? ?[:.]?")
+_LABEL = re.compile(
+    r"\W*((.?mie|.?racza?|grac.|zawodnik|player|name|nazwisko|i nazwisko) ?)+([12li]\b|[12])? ?[:.]?|.{3,14}:"
+)
 
 
 @cache
 def common_names() -> list[str]:
     return (Path(__file__).parent / "first_names.txt").read_text(encoding="utf-8").split()
+
+
+@cache
+def _common_by_key() -> dict[str, str]:
+    return {names.key(name): name for name in common_names()}
 
 
 def name_patches(table: DealTable) -> list[Patch]:
@@ -45,21 +54,20 @@ def name_patches(table: DealTable) -> list[Patch]:
 
 def _as_a_name(letters: str, transcripts: Sequence[Floats]) -> str:
     """With capitals, and with a space after a first name if a reader saw one there."""
-    firsts = {names.key(name) for name in common_names()}
     for frames in transcripts:
         cut = len(lexicon.words_of(frames)[0])
-        if cut < len(letters) and letters[:cut] in firsts:
+        if cut < len(letters) and letters[:cut] in _common_by_key():
             return f"{letters[:cut]} {letters[cut:]}".title()
     return letters.capitalize()
 
 
 def name_in(transcripts: Sequence[Floats], known: Sequence[str]) -> Name:
     """A listed name is sure if it fits the ink much better than any other, and nearly as well as any spelling."""
-    lengths = [len(lexicon.spelling(frames)[0]) for frames in transcripts]
+    lengths = [len(lexicon.spelling(frames)) for frames in transcripts]
     if min(lengths) == 0 or max(lengths) < 2:
         return Name()
     roster = {names.key(name): names.tidy(name) for name in known if any(map(str.isalpha, name))}
-    listed = {names.key(name): name for name in common_names() if min(lengths) - 3 <= len(name) <= max(lengths) + 3}
+    listed = {key: name for key, name in _common_by_key().items() if min(lengths) - 3 < len(key) < max(lengths) + 4}
     listed |= roster
     spellings = lexicon.spellings(transcripts)
     fits = lexicon.fits(transcripts, [*listed, *spellings])
@@ -78,7 +86,7 @@ def name_in(transcripts: Sequence[Floats], known: Sequence[str]) -> Name:
     if with_initial > max(best, UNLISTED):
         spelt = key + ascii_lowercase[longer.argmax()]
     spelling = listed[key] if best > max(LIKELY_NAME * total, with_initial) else _as_a_name(spelt, transcripts)
-    initials = {lexicon.spelling(frames)[0][0] for frames in transcripts}
+    initials = {lexicon.spelling(frames)[0] for frames in transcripts}
     return Name(None, initials.pop() if len(initials) == 1 else None, spelling=spelling)
 
 
@@ -95,24 +103,33 @@ class _Head:
     writing: list[Phrase]  # the rest, from the bottom up
 
 
-def _head(area: Area, left: float, right: float) -> _Head:
+def _label_of(area: Area, phrase: Phrase) -> Rect | None:
+    """Where a label stands at the phrase's start. Print is read without the taller handwriting that follows it."""
+    small = tuple(takewhile(lambda blot: blot.height <= LARGEST_PRINT, phrase.blots))
+    start = Phrase(small) if small and around(small).width > 2 * around(small).height else phrase
+    if start.by_hand and len(start.blots) <= 8:
+        return None
+    text = area.read(Phrase(start.blots[:LONGEST_LABEL]))
+    if not (label := _LABEL.match(text.string)):
+        return None
+    return text.band(phrase.rect.left, text.xs[len(label[0].rstrip()) - 1] + 0.35 * text.phrase.size)
+
+
+def _head(area: Area) -> _Head:
     """Reads upwards, no further than the line above the lowest words."""
     head, floor = _Head([], []), 0.0
     for phrase in sorted(area.writing.phrases, key=lambda phrase: -phrase.rect.bottom):
         rect = phrase.rect
-        if rect.width < max(phrase.size, 16) or rect.right < left or rect.left > right or phrase.size < 9:
+        if rect.width < max(phrase.size, 16) or phrase.size < 9:
             continue
         if rect.bottom < floor:
             break
-        if rect.top < 2 or (rect.bottom > len(area.writing.dark) - 2 and rect.height < 12):
+        if rect.top < 2 or (rect.bottom > len(area.writing.dark) - 2 and rect.height < 12):  # cut by the area's edge
             continue
         rest = phrase.blots
-        if not phrase.by_hand or len(rest) > 8:
-            text = area.read(phrase)
-            if label := _LABEL.match(text.string):
-                end = text.xs[label.end() - 1 - label[0].endswith(" ")] + 0.35 * min(phrase.size, 16)
-                head.labels.append(text.band(rect.left, end))
-                rest = tuple(blot for blot in rest if blot.centre > end)
+        if label := _label_of(area, phrase):
+            head.labels.append(label)
+            rest = tuple(blot for blot in rest if blot.centre > label.right)
         if rest and around(rest).width < LONGEST_NAME * around(rest).height:
             head.writing.append(Phrase(rest))
         floor = floor or rect.top - (0.3 if head.labels else 1) * rect.height
@@ -159,7 +176,7 @@ def read_names(recognisers: Recognisers, view: View, table: DealTable, known: Se
     box = table.left - 0.02 * width, top - REACH * width, table.right + 0.02 * width, top + 0.15 * table.pitch
     area = Area(recognisers, view, table, box)
     sides = [(area.x(left), area.x(right)) for left, right in map(table.side, (0, 1))]
-    head = _head(area, sides[0][0], sides[1][1])
+    head = _head(area)
     for player, zone in enumerate(_zones(head, sides)):
         if blots := _blots_in(zone, head):
             name = name_in(lexicon.transcribe(recognisers, *area.alone(blots)), known)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from sheetreader.recognition.strip import MARGIN_X, WORD_ALPHABET
 from sheetreader.recognition.tesseract import plain
 from sheetreader.vision.warp import Floats, Image
 
-ALPHABET = WORD_ALPHABET + ":"
+ALPHABET = WORD_ALPHABET
 SLIP = 4e-4  # the probability of a letter that the reader does not see at all
 LEAST_RATIO = 1e-9
 _ALIASES = (
@@ -23,38 +24,26 @@ _ALIASES = (
     ("2", "z"),
     ("1", "l"),
     ("|", "l"),
-    ("\N{FULLWIDTH COLON}", ":"),
-    *((c, "") for c in "._-,'"),
+    *((c, "") for c in "._-,:'"),
 )
 DIGITS = "_0123456789"
 DIGIT_ALIASES = (*zip("OoIl|ZzSs", "001112255", strict=True), *((char, "") for char in " .,_"))
 PLAIN_NUMBER = 0.995
 DOUBT = 1e-3  # the probability that a reader is wrong, however sure it is
-_LABEL = re.compile(r".*:|\s*(gra[cz]z?|player) ?[lz]|\s*(gracz|imi[eę]|name)")
-
-
-def own_frames(recognisers: Recognisers, strip: Image) -> Floats:
-    return np.pad(recognisers.words.run([strip])[0].frames[0], ((0, 0), (0, 1)))
 
 
 def transcribe(recognisers: Recognisers, gray: Image, patch: Patch) -> list[Floats]:
-    """The frames of both networks. A printed label such as "Gracz 1:", which the print recogniser reads, is cut off."""
-    strip, edge = cut(gray, patch), MARGIN_X + 2
-    frames = recognisers.printed.frames(strip[3:-3, edge:-edge], ALPHABET, _ALIASES)
-    frames = frames / (frames.sum(1, keepdims=True) + 1e-9)
-    path = frames.argmax(1)
-    starts = np.flatnonzero((path != 0) & (np.diff(path, prepend=0) != 0))
-    label = _LABEL.match("".join(ALPHABET[c] for c in path[starts]))
-    skip = min(starts[label.end() - 1] + 1, len(frames) - 1) if label else 0
-    own = own_frames(recognisers, strip)
-    x = edge + skip / len(frames) * (strip.shape[1] - 2 * edge) if label else 0
-    return [own[int(x / strip.shape[1] * len(own)) :], frames[skip:]]
+    """The frames of both networks."""
+    strip = cut(gray, patch)
+    frames = recognisers.printed.frames(strip[3:-3, MARGIN_X:-MARGIN_X], WORD_ALPHABET, _ALIASES)
+    return [recognisers.words.run([strip])[0].frames[0], frames / (frames.sum(1, keepdims=True) + 1e-9)]
 
 
 def _lenient(frames: Floats) -> Floats:
     """Spaces count for nothing, and a letter may have lost its accent."""
-    frames = frames.copy()
-    silent = [ALPHABET.index(" "), ALPHABET.index(":")]
+    quiet = frames[:, 0] > 0.999
+    frames = frames[~(quiet & np.roll(quiet, 1) & np.roll(quiet, 2))] if not quiet.all() else frames[:1].copy()
+    silent = [ALPHABET.index(" ")]
     frames[:, 0] += frames[:, silent].sum(1)
     frames[:, silent] = 0
     for accented in "ąćęłńóśźż":
@@ -66,6 +55,7 @@ def _lenient(frames: Floats) -> Floats:
     return frames
 
 
+@lru_cache(2048)
 def _classes(word: str) -> list[int]:
     letters = "".join(char if char in ALPHABET else plain(char) for char in word.lower())
     return [ALPHABET.index(char) for char in letters if char in ALPHABET[1:] and char != " "]
@@ -76,11 +66,9 @@ def likeliest(frames: Floats) -> list[int]:
     return list(path[(path != 0) & (np.diff(path, prepend=0) != 0)])
 
 
-def spelling(frames: Floats) -> tuple[str, float]:
-    """The likeliest text, without spaces, and its probability."""
-    lenient = _lenient(frames)
-    classes = likeliest(lenient)
-    return "".join(ALPHABET[c] for c in classes), float(ctc.likelihoods(lenient, [classes])[0])
+def spelling(frames: Floats) -> str:
+    """The likeliest text, without spaces."""
+    return "".join(ALPHABET[c] for c in likeliest(_lenient(frames)))
 
 
 def words_of(frames: Floats) -> list[str]:
@@ -96,7 +84,10 @@ def spellings(transcripts: Sequence[Floats]) -> list[str]:
 def fits(transcripts: Sequence[Floats], words: Sequence[str]) -> Floats:
     """How well each word fits the ink, as a share of the likeliest text's probability."""
     labels = [_classes(word) for word in words]
-    ratios = [ctc.likelihoods(_lenient(frames), labels) / max(spelling(frames)[1], 1e-30) for frames in transcripts]
+    ratios = []
+    for frames in map(_lenient, transcripts):
+        *chances, best = ctc.likelihoods(frames, [*labels, likeliest(frames)])
+        ratios.append(np.array(chances) / max(best, 1e-30))
     return np.asarray(np.exp(np.log(np.clip(ratios, LEAST_RATIO, 1)).mean(0)))
 
 

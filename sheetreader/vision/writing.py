@@ -28,6 +28,7 @@ LOWEST, TALLEST = 6, 80  # of a letter
 SMALLEST_HAND, LARGEST_PRINT = 17, 23  # of capitals
 WORD_GAP = 3.2  # small letters' heights; a wider gap ends a phrase
 DOT_GAP = 9  # between the dots of a dotted line
+MOST_PHRASES = 600
 LONG_PHRASE = 12  # blots, enough to show a slope
 
 
@@ -211,28 +212,37 @@ def _dotted_lines(labels: Image, stats: Image) -> Image:
     return np.asarray(cv2.morphologyEx(joined, cv2.MORPH_OPEN, _kernel(1, 3 * DOT_GAP)) > 0)
 
 
+class _Growing:
+    """A phrase in the making, and where its last few blots stand."""
+
+    def __init__(self, blot: Rect) -> None:
+        self.blots: list[Rect] = []
+        self.right = blot.right
+        self.add(blot)
+
+    def add(self, blot: Rect) -> None:
+        self.blots.append(blot)
+        last = self.blots[-4:]
+        self.height = sorted([bottom - top for _, top, _, bottom in last])[len(last) // 2]
+        self.middle = sorted([bottom + top for _, top, _, bottom in last])[len(last) // 2] / 2
+        self.right = max(self.right, blot.right)
+
+
 def _phrases(blots: Sequence[Rect]) -> tuple[Phrase, ...]:
     """Each blot joins the phrase on its left whose last blots stand most nearly at its own height."""
-    ended: list[list[Rect]] = []
-    growing: list[list[Rect]] = []
+    phrases: list[_Growing] = []
     for blot in sorted(blots):
-        best, least = None, 1.0
-        for phrase in growing:
-            if abs(phrase[-1].top - blot.top) > TALLEST:
-                continue
-            last = phrase[-4:]
-            height = sorted(each.height for each in last)[len(last) // 2]
-            middle = sorted(each.middle for each in last)[len(last) // 2]
-            gap = blot.left - max(each.right for each in last)
-            off = abs(blot.middle - middle) / (0.5 * max(height, blot.height) + 2)
-            if gap < WORD_GAP * max(min(height, blot.height), 2 * LOWEST) and off < least:
-                best, least = phrase, off
-        if best is None:
-            ended += [phrase for phrase in growing if phrase[-1].right < blot.left - 2 * TALLEST]
-            growing = [phrase for phrase in growing if phrase[-1].right >= blot.left - 2 * TALLEST] + [[blot]]
-        else:
-            best.append(blot)
-    return tuple(Phrase(tuple(phrase)) for phrase in sorted(ended + growing))
+        best, least, height, middle = None, 1.0, blot.height, blot.middle
+        for phrase in phrases:
+            if -TALLEST / 2 < middle - phrase.middle < TALLEST / 2:
+                off = abs(middle - phrase.middle) / (0.5 * max(height, phrase.height) + 2)
+                if off < least and blot.left - phrase.right < WORD_GAP * max(min(height, phrase.height), 2 * LOWEST):
+                    best, least = phrase, off
+        if best:
+            best.add(blot)
+        elif len(phrases) < MOST_PHRASES:
+            phrases.append(_Growing(blot))
+    return tuple(Phrase(tuple(phrase.blots)) for phrase in phrases)
 
 
 def find_writing(gray: Image, table: Rect) -> Writing:
