@@ -93,7 +93,9 @@ def stated(rule: str, label: str) -> Value | None:
     if rule in NUMBERS:
         return named[0] if len(named) == 1 else None
     denied = DENIAL.search(re.sub(_AT_ONCE, "", label) if rule == MELD else label) is not None
-    if rule == CLOSING and re.search("kani[ao]|kamy", label) and not re.match(r"\W*(wolno|zamykamy)", label):  # after a denial that was misread
+    if (
+        rule == CLOSING and re.search("kani[ao]|kamy", label) and not re.match(r"\W*(wolno|zamykamy)", label)
+    ):  # after a denial that was misread
         return False
     if rule == MELD:
         return named[0] != denied if len(named) == 1 else None

@@ -33,7 +33,9 @@ def sign_in(writing: Writing, slot: Rect) -> Sign | None:
     sign = ink[top:bottom, left:right]
     down, across = (round(0.3 * side) for side in sign.shape)
     sides = sign[:down].any(0), sign[-down:].any(0), sign[:, :across].any(1), sign[:, -across:].any(1)
-    return Sign(int(sign[down:-down, across:-across].sum()) >= LEAST_TICK, bool(min(side.mean() for side in sides) > 0.7))
+    return Sign(
+        int(sign[down:-down, across:-across].sum()) >= LEAST_TICK, bool(min(side.mean() for side in sides) > 0.7)
+    )
 
 
 def surrounded(writing: Writing, word: Rect) -> float:
