@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from sheetreader.form.table import DealTable
 from sheetreader.model.reading import Quad
@@ -21,6 +22,7 @@ TABLE_PIXELS = 1200  # across the table, at which 8 pt print is legible
 ABOVE, BELOW = 1.3, 0.4  # capitals' heights from the letters' base, between which a phrase is read
 WIDEST_GAP = 0.6  # capitals' heights; wider gaps are closed up, since reading costs by the width
 GLANCE, CLOSE_LOOK = (24, 16.5), (40, 23.0)  # pixels: of the line's height, and of width for a capital's height
+PLAIN = 0.9  # the probability of a character that needs no second look
 STROKE_PIXELS = 7  # the least that the recogniser needs for each upright stroke
 _ALPHABET = "_abcdefghijklmnopqrstuvwxyz0123456789 :?,.()/+-#@"
 _ALIASES = (
@@ -40,6 +42,7 @@ class Text:
     xs: tuple[float, ...]  # the middle of each character
     left: float
     right: float
+    sure: bool = True  # whether every character was plain to read
 
     def cut(self, at: int) -> float:
         """The x between a character and the one before it, in the widest gap that there is."""
@@ -79,6 +82,21 @@ def _within_photo(view: View, table: DealTable, box: Box) -> Box:
     return xs[max(columns[0] - 1, 0)], ys[max(rows[0] - 1, 0)], xs[min(columns[-1] + 1, 24)], ys[min(rows[-1] + 1, 24)]
 
 
+def _without_gaps(line: Image, widest: float) -> NDArray[np.intp]:
+    """The columns of a line of darkness that are left when its wider gaps are closed up."""
+    inked = (line > max(0.2 * int(line.max()), 12)).any(0)
+    kept, half = np.ones(len(inked), bool), max(round(widest / 2), 1)
+    for start, end in runs(~inked):
+        kept[start + half : max(end - half, 0)] = False
+    return np.flatnonzero(kept)
+
+
+def _strokes(row: Image) -> int:
+    """How many upright strokes cross a row of darkness."""
+    inner = row[1:-1]
+    return int(np.sum((inner > row[:-2]) & (inner >= row[2:]) & (inner > 0.3 * row.max())))
+
+
 class Area:
     """Rectangles are in the pixels of its own picture."""
 
@@ -90,6 +108,7 @@ class Area:
         edges = self.x(table.left), self.y(table.rows[0][0] - table.pitch), self.x(table.right), self.y(table.bottom)
         self.writing = find_writing(table.warp.flatten(view.gray, self.box, self.scale), Rect(*map(round, edges)))
         self._texts: dict[Phrase, Text] = {}
+        self._close_texts: dict[Phrase, Text] = {}
 
     def x(self, flat: float) -> float:
         return (flat - self.box[0]) * self.scale
@@ -111,7 +130,12 @@ class Area:
         return self._texts[phrase]
 
     def read_closely(self, phrase: Phrase) -> Text:
-        return self._read(phrase, *CLOSE_LOOK) if not phrase.by_hand else self.read(phrase)
+        """Again and larger, where the glance left a doubt."""
+        if phrase.by_hand or self.read(phrase).sure:
+            return self.read(phrase)
+        if phrase not in self._close_texts:
+            self._close_texts[phrase] = self._read(phrase, *CLOSE_LOOK)
+        return self._close_texts[phrase]
 
     def _line(self, phrase: Phrase, left: int, right: int) -> Image:
         """The darkness of a phrase, levelled."""
@@ -123,29 +147,23 @@ class Area:
         size = phrase.size
         left, right = round(phrase.rect.left - 0.25 * size), round(phrase.rect.right + 0.7 * size)
         line = self._line(phrase, left, right)
-        inked = line > max(0.2 * int(line.max()), 12)
-        kept, half = np.ones(right - left, bool), round(WIDEST_GAP * size / 2)
-        for start, end in runs(~inked.any(0)):
-            kept[start + half : max(end - half, 0)] = False
-        waist = line[round((ABOVE - 0.4) * size)].astype(int)
-        strokes = np.sum((waist[1:-1] > waist[:-2]) & (waist[1:-1] >= waist[2:]) & (waist[1:-1] > 0.3 * waist.max()))
-        columns = np.flatnonzero(kept)
+        columns = _without_gaps(line, WIDEST_GAP * size)
+        strokes = _strokes(line[round((ABOVE - 0.4) * size)])
         width = round(max(len(columns) * breadth / size, STROKE_PIXELS * strokes, 2 * STRIDE))
         picture = 255 - cv2.resize(line[:, columns], (width, height), interpolation=cv2.INTER_LINEAR)
-        path = self.recognisers.printed.frames(picture, _ALPHABET, _ALIASES, height).argmax(1)
-        string, xs = "", []
-        for time in np.flatnonzero((path != 0) & (np.diff(path, prepend=0) != 0)).tolist():
-            x = left + float(columns[min(int((time + 0.5) * STRIDE * len(columns) / width), len(columns) - 1)])
-            char = _ALPHABET[path[time]].replace("@", "11")
-            if (
-                xs
-                and " " not in (char, string[-1])
-                and not phrase.by_hand
-                and not kept[int(xs[-1]) - left : int(x) - left].all()
-            ):
+        frames = self.recognisers.printed.frames(picture, _ALPHABET, _ALIASES, height)
+        path = frames.argmax(1)
+        times = np.flatnonzero((path != 0) & (np.diff(path, prepend=0) != 0))
+        places = np.minimum((times + 0.5) * STRIDE * len(columns) // width, len(columns) - 1).astype(int)
+        gaps = np.diff(columns[places] - places, prepend=columns[-1]) > 0  # where one was closed up before a character
+        string, xs = "", list[float]()
+        for sign, x, gap in zip(path[times], (left + columns[places]).tolist(), gaps, strict=True):
+            chars = _ALPHABET[sign].replace("@", "11")
+            if gap and " " not in (chars, string[-1]) and not phrase.by_hand:
                 string, xs = string + " ", [*xs, (xs[-1] + x) / 2]
-            string, xs = string + char, xs + [x] * len(char)
-        return Text(phrase, string, tuple(xs), left, right)
+            string, xs = string + chars, xs + [x] * len(chars)
+        letters = frames[times, path[times]][path[times] < _ALPHABET.index(" ")]
+        return Text(phrase, string, tuple(xs), left, right, len(letters) > 3 and letters.min() > PLAIN)
 
     def alone(self, blots: Sequence[Rect]) -> tuple[Image, Patch]:
         """Some handwriting on clean paper, and the cell in which it would stand there."""
@@ -161,7 +179,12 @@ class Area:
     def line_after(self, word: Rect, right: float) -> tuple[int, int] | None:
         """The ends of the writing line that follows a label's word. One that runs under the word is a frame's."""
         size = word.height
-        band = Rect(word.left, word.bottom - 1, max(round(right), word.right + 1), word.bottom + 2 * size)
+        band = Rect(
+            word.left,
+            word.bottom - 1,
+            max(round(min(right, self.writing.dark.shape[1])), word.right + 1),
+            word.bottom + 2 * size,
+        )
         rules = cv2.dilate(self.writing.crop(self.writing.rules, band), np.ones((3, 5), np.uint8))
         labels = cv2.connectedComponents(rules)[1]
         rules[np.isin(labels, labels[:, : word.width // 2 + 1])] = 0

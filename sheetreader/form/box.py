@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache
 
 import numpy as np
 
 from sheetreader.form import box_words as words
 from sheetreader.form.area import Area, Text
-from sheetreader.form.box_answers import Answer, Evidence, answer_of, bans_closing
+from sheetreader.form.box_answers import Answer, Evidence, answer_of
 from sheetreader.form.box_items import Contents, Item, Reader, contents_of
 from sheetreader.form.box_words import Value
+from sheetreader.form.box_written import bans_closing
 from sheetreader.form.table import DealTable
 from sheetreader.model.reading import Quad
 from sheetreader.recognition.recognisers import Recognisers
@@ -69,8 +69,9 @@ def _answers(area: Area, contents: Contents, read: Reader) -> list[tuple[Item, A
     found, title = [], contents.title and contents.title.phrase
     for item in contents.items:
         answer = Answer(Evidence.PROSE) if item.rule == words.OTHER else answer_of(area, item, read)
-        titled = title and item.rect.bottom > title.rect.top and item.head.phrase.size > FOOTER * title.size
-        if answer.evidence >= Evidence.BLANK or titled:
+        under = title is not None and item.rect.bottom > title.rect.top
+        titled = title and under and (answer.evidence >= Evidence.BLANK or item.head.phrase.size > FOOTER * title.size)
+        if answer.evidence >= (Evidence.BLANK if title is None else Evidence.UNREAD) or titled:
             found.append((item, answer))
     return found
 
@@ -138,7 +139,7 @@ def _from_words(found: list[Word]) -> Reader:
 
 
 def _other_readers(area: Area) -> Iterator[Reader]:
-    yield cache(area.read_closely)
+    yield area.read_closely
     second_reader = area.recognisers.second_reader
     if second_reader and (found := second_reader(255 - area.writing.dark)):
         yield _from_words(found)

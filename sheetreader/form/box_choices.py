@@ -6,39 +6,46 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
+
 from sheetreader.form import box_words as words
 from sheetreader.form.area import Text
 from sheetreader.form.box_words import Value
 from sheetreader.vision import marks
 from sheetreader.vision.marks import Sign
-from sheetreader.vision.writing import Rect, Writing
+from sheetreader.vision.writing import Rect, Writing, around
 
 RINGED, PERHAPS_RINGED = 0.5, 0.28  # how much more of a word is surrounded than of the barest beside it
 STRUCK, PERHAPS_STRUCK = 1.3, 0.8  # ... and how much darker a stroke runs through it, in doublings
-UNSTRUCK = 0.07  # letters run together that darkly; blurred ones more, as the label shows
+UNSTRUCK = 0.07, 0.15  # how darkly letters run together, sharp and blurred; the label shows which
 LETTER_REACH = 0.5  # capitals' heights, from a letter's middle to where it has surely ended
+TALLEST_PRINT = 1.6  # capitals' heights; a taller blot among unmarked choices is some mark
+_BEFORE_SLASH = re.compile(r"(?P<word>\w[^/:]*?)?\W*?(?P<slash>/)\W*$")
+_AFTER_SLASH = re.compile(r"( ?p\w+)?\W*?(?P<slash>/)\W*(?P<word>\w([^/]*\w)?)?")
+_STROKE = re.compile(r"-\w|\w-")  # the end of a stroke through a word reads as a hyphen
 
 
 @dataclass(frozen=True)
 class Choice:
     value: Value
     text: Text
-    start: int  # of its characters in the text
+    start: int  # of its characters in the text; an illegible one may have none
     end: int
+    rect: Rect
 
-    @property
-    def rect(self) -> Rect:
-        return self.text.word(self.start, self.end)
+    @classmethod
+    def of(cls, value: Value, text: Text, span: tuple[int, int]) -> "Choice":
+        return cls(value, text, *span, text.word(*span))
 
 
 def choices_in(texts: Sequence[Text], patterns: Mapping[Value, re.Pattern[str]]) -> list[Choice]:
     """The last mention of each value, in reading order."""
     found: dict[Value, tuple[int, int, Choice]] = {}
     for place, text in enumerate(texts):
-        string = words.ASIDE.sub(lambda aside: " " * len(aside[0]), text.string)
+        string = words.without_asides(text.string)
         for value, pattern in patterns.items():
             for match in pattern.finditer(string):
-                found[value] = place, match.start(), Choice(value, text, match.start(), match.end())
+                found[value] = place, match.start(), Choice.of(value, text, match.span())
     choices = [choice for _, _, choice in sorted(found.values(), key=lambda each: each[:2])]
     missing = [value for value in patterns if value not in found]
     return _with_its_partner(choices[0], missing[0]) if len(choices) == len(missing) == 1 else choices
@@ -46,12 +53,23 @@ def choices_in(texts: Sequence[Text], patterns: Mapping[Value, re.Pattern[str]])
 
 def _with_its_partner(choice: Choice, other: Value) -> list[Choice]:
     """What stands across a slash from one of two choices is the other, even if a mark has made it illegible."""
-    string = choice.text.string
-    if before := re.search(r"(\w[^/:]*?)\W*/\W*$", string[: choice.start]):
-        return [Choice(other, choice.text, *before.span(1)), choice]
-    if after := re.compile(r"( ?p\w+)?\W*/\W*(\w([^/]*\w)?)").match(string, choice.end):
-        return [choice, Choice(other, choice.text, *after.span(2))]
+    text, reach = choice.text, 1.2 * choice.text.phrase.size
+    if before := _BEFORE_SLASH.search(text.string[: choice.start]):
+        if before["word"]:
+            return [Choice.of(other, text, before.span("word")), choice]
+        if blots := text.between(text.left, text.xs[before.start("slash")] - reach).blots:
+            return [Choice(other, text, 0, 0, _middle_of(text, blots)), choice]
+    if after := _AFTER_SLASH.match(text.string, choice.end):
+        if after["word"]:
+            return [choice, Choice.of(other, text, after.span("word"))]
+        if blots := text.between(text.xs[after.start("slash")] + reach, text.right).blots:
+            return [choice, Choice(other, text, len(text.xs), len(text.xs), _middle_of(text, blots))]
     return [choice]
+
+
+def _middle_of(text: Text, blots: Sequence[Rect]) -> Rect:
+    rect = around(blots)
+    return text.band(rect.left + rect.width / 4, rect.right - rect.width / 4)
 
 
 def signs_in(writing: Writing, text: Text, start: int = 0, end: int | None = None) -> list[Sign]:
@@ -88,6 +106,11 @@ def _standing_out(scores: Sequence[float], clearly: float, perhaps: float) -> li
     return [place for place, lead in enumerate(leads) if lead > max(clearly, max(leads) / 2)]
 
 
+def _is_touched(text: Text) -> bool:
+    tall = any(blot.height > TALLEST_PRINT * text.phrase.size for blot in text.blots)
+    return tall or _STROKE.search(text.string) is not None
+
+
 def taken(writing: Writing, choices: Sequence[Choice], label: Rect) -> list[Value] | None:
     """The values that are marked, of two choices or more; None if there are marks that cannot be told."""
     boxes = _boxes(writing, choices)
@@ -104,10 +127,11 @@ def taken(writing: Writing, choices: Sequence[Choice], label: Rect) -> list[Valu
         return None if ticked and ticked != values and any(box and box.framed for box in boxes) else values
     if ticked or all(boxes):
         return ticked
-    unstruck = max(UNSTRUCK, marks.struck(writing, label))
+    unstruck = float(np.clip(marks.struck(writing, label), *UNSTRUCK))
     strokes = [math.log2(max(marks.struck(writing, choice.rect), unstruck)) for choice in choices]
     struck = _standing_out(strokes, STRUCK, PERHAPS_STRUCK)
     if struck:
         return [choice.value for place, choice in enumerate(choices) if place not in struck]
     all_ringed = min(rings) - marks.surrounded(writing, label) > RINGED
-    return None if ringed is None or struck is None or all_ringed else []
+    touched = any(_is_touched(choice.text) for choice in choices)
+    return None if ringed is None or struck is None or all_ringed or touched else []

@@ -95,6 +95,11 @@ def _is_long(phrase: Phrase) -> bool:
 def _attach(items: list[Item], phrase: Phrase) -> bool:
     """Gives a phrase to the item whose label is on its left or, failing that, right above it."""
     left = phrase.rect.left
+    if any(
+        item.head.phrase.rect.overlaps(phrase.rect) and phrase.rect.height < 0.7 * item.head.phrase.size
+        for item in items
+    ):
+        return True  # an accent, a quotation mark or a piece of a ring
     beside = [item for item in items if item.head.left < left and abs(_drop(item.head, phrase)) < SAME_LINE]
     above = [
         item

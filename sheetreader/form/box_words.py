@@ -32,7 +32,7 @@ _LABELS = {
     PENALTY: rf"{_nearly('pomylk', 'bledne', 'falszyw', 'penalty')}|(?<![a-z])[kh]ar[ay]|\bdosc|pomyli|false",
     GAME_TO: (
         rf"{_nearly('gramy do', 'partia do')}|\bgramy ?(?=[:#\d]|$)|\bgra ?(do|:)"
-        r"|parti[ae] (trwa|konczy|wygrywa)|(koniec|ugosc|cel) ?(parti|gry)|do ?ilu|wygrywa|wygran"
+        r"|parti[ae] (trwa|konczy|wygrywa)|(koniec|ugosc|cel) ?(parti|gry)|limit|do ?ilu|wygrywa|wygran"
         r"|(game|play) ?(up )?to|(?<![a-z] )\bdo ?(7|11)(?!\d)"
     ),
     CLOSING: rf"{_nearly('zamyka', 'mykani', 'closing')}",
@@ -40,18 +40,21 @@ _LABELS = {
 }
 LABEL = re.compile("|".join(f"(?P<{rule}>{pattern})" for rule, pattern in _LABELS.items()))
 LABEL_END = re.compile(r"[:?]")
-DENIAL = re.compile(r"\b(b.z|be.|n.e|zakaz\w*|brak|no|not|without)\b|\b(bez|nie)")
+DENIAL = re.compile(r"\b(b.z|n.e|zakaz\w*|brak|no|not|without)\b|\b(b[ec][zrs2x]|nie)")
+_BAN = re.compile(r"kani[ao]|\w ?[zrs2]amykamy")  # forms that follow a denial, which may have been misread
 DENIAL_BEFORE = re.compile(rf"(?:{DENIAL.pattern})(\w* ?(ma|wolno|mozna))? ?$")
+UP_TO = re.compile(r"\W*d[o0]\b")
+_CONDITION = re.compile(r"\(.*|\b(gdy|jesli|jezeli|if|when)\b.*|bez ?zamkn\w*|zamiast.*")  # its "nie" denies no rule
 UNIT = re.compile(r"p[kh]t|punkt|point|pts|\bdla\b")
 SIGN = re.compile(r"[ #xv]|(?<![^ :])[yo0d](?![^ ])")  # what a tick box is read as, if as anything
-ASIDE = re.compile(r"\((zwykle|np|domysl|usually)[^)]*\)?")
+_ASIDE = re.compile(r"\((zwykle|np|domysl|usually)[^)]*\)?")
 
 _AT_ONCE = (
     r"[o0a]d[ -]?[rn]a[zr2]\w?|natychmiast|zawsze|be[zr2] ?(wziecia |wzietej )?lew\w*|at ?on.e|always|immediately"
 )
 _AFTER_TRICK = (
     r"(dopiero |tylko )?p[o0] ?((pierwszej|wzieciu|wzietej|1\.?) ?)*[l1]ew\w*|(tylko )?\bz ?lewa|wymaga ?lewy"
-    r"|dopiero|(only )?after ?(a|the|one)? ?(first )?(trick)?"
+    r"|dopiero|(gdy|jesli) [a-z ]*lew\w*|(only )?after ?(a|the|one)? ?(first )?(trick)?"
 )
 YES_NO: dict[Value, re.Pattern[str]] = {
     True: re.compile(r"([tf]ak|\bta[hlx]|\bt[oe]k)(?![aeiz])|\byes|\bjest\b|(?<!nie )(?<!nie)(wolno|dozwolon\w)"),
@@ -62,8 +65,8 @@ CHOICES: dict[str, dict[Value, re.Pattern[str]]] = {
     EXCHANGE: YES_NO,
     CLOSING: YES_NO,
     MELD: {False: re.compile(_AT_ONCE), True: re.compile(_AFTER_TRICK)},
-    GAME_TO: {7: re.compile(r"7"), 11: re.compile(r"1 ?1(?!1)|(?<![a-z])[1il]{2}(?![a-z1])")},
-    PENALTY: {points: re.compile(rf"(?<!\d){points}(?!\d)") for points in NUMBERS[PENALTY]},
+    GAME_TO: {7: re.compile(r"7"), 11: re.compile(r"1 ?1(?!1)|(?<![a-z])[1il]{2}(?![a-z1])|(?<=[ (#])1\)?(?= ?p| *$)")},
+    PENALTY: {points: re.compile(rf"(?<![1-9]){points}(?!\d)") for points in NUMBERS[PENALTY]},
 }
 
 # What people write on a line.
@@ -76,27 +79,27 @@ WRITTEN_MELD: dict[str, Value] = dict.fromkeys(("od razu", "zawsze", "bez lewy",
 WRITTEN_BANS = ("bez zamykania", "bez zamykania talii", "nie zamykamy", "no closing")
 
 
+def without_asides(text: str) -> str:
+    """With spaces in place of a hint such as "(zwykle 2)"."""
+    return _ASIDE.sub(lambda aside: " " * len(aside[0]), text)
+
+
 def implied_by(text: str) -> str | None:
     """The rule whose choices stand here; its label may be worded in an unforeseen way."""
     for rule in (GAME_TO, MELD):
         found = [pattern.search(text) for pattern in CHOICES[rule].values()]
-        if all(found) and len(re.findall(r"\d", text)) <= 3:
+        if all(found) and "".join(filter(str.isdigit, text)).replace("0", "") in ("", "1", "711", "117"):
             return rule
     return None
 
 
 def stated(rule: str, label: str) -> Value | None:
     """What a label asserts by itself, as in a checklist: "bez premii", "meldunek od razu", "gramy do 11"."""
-    named = [value for value, pattern in CHOICES.get(rule, {}).items() if pattern.search(label)]
-    if rule == GAME_TO and "zamiast" in label:
-        return stated(rule, label.partition("zamiast")[0])
-    if rule in NUMBERS:
-        return named[0] if len(named) == 1 else None
-    denied = DENIAL.search(re.sub(_AT_ONCE, "", label) if rule == MELD else label) is not None
-    if (
-        rule == CLOSING and re.search("kani[ao]|kamy", label) and not re.match(r"\W*(wolno|zamykamy)", label)
-    ):  # after a denial that was misread
-        return False
-    if rule == MELD:
-        return named[0] != denied if len(named) == 1 else None
-    return not denied
+    plain = _CONDITION.sub("", label)
+    if rule not in (*NUMBERS, MELD):
+        return not (DENIAL.search(plain) or (rule == CLOSING and _BAN.search(plain)))
+    for text in (plain, label):
+        if len(named := [value for value, pattern in CHOICES[rule].items() if pattern.search(text)]) == 1:
+            denied = DENIAL.search(re.sub(_AT_ONCE, "", plain)) is not None
+            return named[0] != denied if rule == MELD else named[0]
+    return None

@@ -25,10 +25,12 @@ LEVEL_RULE, UPRIGHT_RULE = 151, 55  # a straight stroke of this length is no wri
 THIN_RULE = 49  # ... and of this, if nothing touches it
 RULE_SWELL = 1.25  # how much darker a rule gets than at its palest
 LOWEST, TALLEST = 6, 80  # of a letter
-SMALLEST_HAND, LARGEST_PRINT = 17, 23  # of capitals
+SMALLEST_HAND, LARGEST_PRINT = 18, 24  # of capitals
 WORD_GAP = 3.2  # small letters' heights; a wider gap ends a phrase
 DOT_GAP = 9  # between the dots of a dotted line
 MOST_PHRASES = 600
+STANDING = 0.3  # of the blots, at least, end on the base; the others have a descender
+STEEPEST = 0.03
 LONG_PHRASE = 12  # blots, enough to show a slope
 
 
@@ -53,6 +55,14 @@ class Rect(NamedTuple):
     @property
     def middle(self) -> float:
         return (self.top + self.bottom) / 2
+
+    def overlaps(self, other: "Rect") -> bool:
+        return (
+            self.left <= other.right
+            and other.left <= self.right
+            and self.top <= other.bottom
+            and other.top <= self.bottom
+        )
 
     def grown(self, by: int) -> "Rect":
         return Rect(self.left - by, self.top - by, self.right + by, self.bottom + by)
@@ -103,12 +113,14 @@ class Phrase:
         letters = self._letters
         if len(letters) < LONG_PHRASE:
             return 0.0
-        pairs = zip(letters, letters[len(letters) // 2 :], strict=False)
-        return _quantile(((b.bottom - a.bottom) / max(b.left - a.left, 1) for a, b in pairs), 0.5)
+        first, last = letters[: len(letters) // 2], letters[len(letters) // 2 :]
+        rise = _quantile((b.bottom for b in last), STANDING) - _quantile((b.bottom for b in first), STANDING)
+        slope = rise / max(around(last).centre - around(first).centre, 1)
+        return slope if abs(slope) < STEEPEST else 0.0
 
     @cached_property
     def _base(self) -> float:
-        return _quantile((blot.bottom - self.slope * blot.centre for blot in self._letters), 0.35)
+        return _quantile((blot.bottom - self.slope * blot.centre for blot in self._letters), STANDING)
 
     def base(self, x: float) -> float:
         """The y on which its letters stand."""

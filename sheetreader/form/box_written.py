@@ -1,0 +1,35 @@
+"""Reads the short answers that are written into the house rules by hand."""
+
+from collections.abc import Mapping, Sequence
+
+from sheetreader.form import box_words as words
+from sheetreader.form.area import Area
+from sheetreader.form.box_words import Value
+from sheetreader.recognition import lexicon
+from sheetreader.recognition.tesseract import plain
+from sheetreader.vision.writing import Rect
+
+SURE = 0.95  # of an answer, among those that the rule has
+NUMBER_FIT = 0.03  # a number that fits the ink worse than this is something else
+LETTER_FIT = 0.3  # the same for each letter of a word, and for its two ends
+
+
+def written_word(area: Area, blots: Sequence[Rect], meanings: Mapping[str, Value], glanced: str = "") -> Value | None:
+    """What the blots mean. `glanced` is their text at the first reading, which settles it if it is a known word."""
+    for word, value in meanings.items():
+        if plain(word) == plain(glanced):
+            return value
+    fits = lexicon.fits(lexicon.transcribe(area.recognisers, *area.alone(blots)), list(meanings))
+    word, value = list(meanings.items())[fits.argmax()]
+    share = sum(fit for fit, meant in zip(fits, meanings.values(), strict=True) if meant == value) / fits.sum()
+    return value if fits.max() > LETTER_FIT ** (len(word) + 2) and share > SURE else None
+
+
+def written_number(area: Area, blots: Sequence[Rect], numbers: Sequence[int]) -> int | None:
+    fits = lexicon.number_fits(area.recognisers, *area.alone(blots), [str(number) for number in numbers])
+    return numbers[fits.argmax()] if fits.max() > max(NUMBER_FIT, SURE * fits.sum()) else None
+
+
+def bans_closing(area: Area, remark: Sequence[Rect]) -> bool:
+    """For a remark in which the print recogniser could spell no label."""
+    return written_word(area, remark, dict.fromkeys(words.WRITTEN_BANS, True)) is not None
