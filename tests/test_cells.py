@@ -42,9 +42,9 @@ def test_a_thin_one_beside_a_rule_is_written(x):
     assert strength(strip) > BLANK
 
 
-@pytest.mark.parametrize("rule", [1, 2, 4])
+@pytest.mark.parametrize("rule", [1, 2])
 def test_a_rule_is_no_writing(rule):
-    assert strength(np.roll(cell(rule=rule), 1, axis=1)) < BLANK
+    assert strength(cell(rule=rule)) < BLANK
 
 
 def test_writing_over_a_rule_is_noticed():

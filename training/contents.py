@@ -63,8 +63,11 @@ def _stressed(hand: Hand, width: float, rng: Rng) -> Writing:
     """A number in a ring or a box, or underlined."""
     hand.sprawling = False
     text = _short_number(width, rng) if width < 1.6 * TALL or rng.random() < 0.85 else texts.number_cell(rng, 2)
-    writing = place(hand, text if text.strip("-#") else "1", width, rng, may_break=False, tallest=0.85)
+    writing = place(
+        hand, text if text.strip("-#") and rng.random() < 0.8 else "1", width, rng, may_break=False, tallest=0.85
+    )
     writing.points = np.concatenate([writing.points, pencil_marks.emphasis(bounds_of(writing.points), rng)])
+    writing.digits = []  # a miss here is no fault of the glyph
     return writing
 
 
@@ -147,7 +150,7 @@ def date(hand: Hand, width: float, rng: Rng) -> Writing:
 Composer = Callable[[Hand, float, Rng], Writing]
 # How often each kind of cell is made, where it fits.
 _KINDS: dict[Composer, float] = {
-    ordinary: 70, _stressed: 12, _tally: 3, _overwritten: 6, _struck: 7, _no_number: 13, date: 12,
+    ordinary: 70, _stressed: 17, _tally: 3, _overwritten: 6, _struck: 7, _no_number: 13, date: 12,
 }  # fmt: skip
 NARROWEST_DATE = 2.6 * TALL
 

@@ -42,6 +42,12 @@ class Glyph:
         """So thick that its loops are filled and its spine is another digit's."""
         return self.body is not None and 2 * len(self.body) > 11 * len(self.spine)
 
+    @property
+    def has_core(self) -> bool:
+        """A stroke runs through its very middle."""
+        middle = np.array([self.width, self.height]) / 2
+        return bool((np.abs(self.spine - middle) < 0.22 * middle).all(1).any())
+
 
 Writer = dict[str, list[Glyph]]
 
@@ -151,6 +157,13 @@ class Bank:
         return self.writers[int(np.searchsorted(self.cumulative, rng.random()))]
 
 
+def _usable(label: str, glyphs: list[Glyph]) -> list[Glyph]:
+    """A slashed 0, which Polish hands do not write, would teach that a 1 in a ring is a 0."""
+    if label == "0":
+        glyphs = [glyph for glyph in glyphs if not glyph.has_core]
+    return [glyph for glyph in glyphs if not glyph.blotted] or glyphs
+
+
 def split_writers(
     folder: Path, sources: dict[str, float], cache: Path, held_out: bool
 ) -> list[tuple[float, list[Writer]]]:
@@ -159,7 +172,7 @@ def split_writers(
         (
             weight,
             [
-                {label: [g for g in glyphs if not g.blotted] or glyphs for label, glyphs in writer.items()}
+                {label: _usable(label, glyphs) for label, glyphs in writer.items()}
                 for name, writer in load_source(folder, source, cache).items()
                 if (zlib.crc32(name.encode()) % HELD_OUT_ONE_IN == 0) == held_out
             ],

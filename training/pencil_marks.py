@@ -47,7 +47,9 @@ def ring(around: Bounds, rng: Rng) -> Points:
 
 def box(around: Bounds, rng: Rng) -> Points:
     tall = around[3] - around[1]
-    left, top, right, bottom = np.add(around, rng.uniform(0.06, (0.55, 0.35, 0.55, 0.35)) * (-tall, -tall, tall, tall))
+    left, top, right, bottom = np.add(
+        around, rng.uniform((0.15, 0.08, 0.15, 0.08), (0.55, 0.35, 0.55, 0.35)) * (-tall, -tall, tall, tall)
+    )
     corners = np.array([(left, top), (right, top), (right, bottom), (left, bottom), (left, top)])
     corners += rng.normal(0, 0.05 * tall, corners.shape)
     if rng.random() < 0.6:
@@ -69,7 +71,7 @@ def underline(around: Bounds, rng: Rng) -> Points:
 
 def emphasis(around: Bounds, rng: Rng) -> Points:
     """A mark that stresses a number and leaves it that number."""
-    return (ring, ring, ring, box, underline)[rng.integers(5)](around, rng)
+    return (ring, ring, ring, ring, box, box, underline)[rng.integers(7)](around, rng)
 
 
 def tally(count: int, tall: float, rng: Rng) -> list[Points]:
