@@ -1,12 +1,13 @@
 """Not every row is a deal, and a total is called wrong only when nothing that is still open explains it."""
 
+import random
 from dataclasses import replace
 
 import pytest
 
 from sheetreader import to_dict
 from sheetreader.model.reading import Ink, Marks, Name
-from sheetreader.model.sheet import Settings
+from sheetreader.model.sheet import ROW_KINDS, Settings
 from sheetreader.output import messages
 from sheetreader.rules import corrections
 from sheetreader.rules.check import check
@@ -235,3 +236,44 @@ def test_the_verdict_says_whether_the_result_is_certain():
 def test_seven_is_never_assumed_against_a_box_that_was_not_read(more):
     assert asked(sheet_of([*WON, *NEXT], **more)) == [("unsure_game_to", "rule.game_to")]
     assert asked(sheet_of(NEXT, **more)) == []
+
+
+def test_a_crossed_out_cell_is_asked_about_unless_the_row_shows_that_it_is_empty():
+    assert sheet_of([["70", "", "1", "40", "", CROSSED_OUT]]).findings == ()
+    assert asked(sheet_of([["70", CROSSED_OUT, "1", "40", "", ""]])) == [("crossed_out", "1.meld.1")]
+    assert [cell for _, cell in asked(sheet_of([["70", "", CROSSED_OUT, "40", "", ""]]))] == ["1.pkt.1"]
+
+
+def test_a_date_under_the_last_game_begins_no_other_in_silence():
+    sheet = sheet_of([*WON, "14, 12|||||"])
+    assert (scores(sheet), asked(sheet)) == ([(7, 2)], [("unsure_kind", "5.kind")])
+
+
+TEXTS = ["", "", "-", "0", "1", "2", "3", "7", "11", "20", "40", "70", "14+21+5+13", "20+10=31", "7, 3", "999"]
+
+
+def any_ink(rng):
+    if rng.random() < 0.25:
+        return rng.choice([WORD, CROSSED_OUT, HIDDEN, Ink(((rng.choice(TEXTS), 1.0),), confirmed=True)])
+    odds = rng.choice([(1.0,), (0.99, 0.01), (0.5, 0.3, 0.1), (1e-4, 1e-9)])
+    return Ink(tuple(zip(rng.sample(TEXTS[1:], len(odds)), odds, strict=True)), open_end=rng.choice((0, 0, 1)))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_any_ink_gives_a_consistent_sheet(seed):
+    rng = random.Random(seed)
+    count, filled = rng.choice((0, 1, 3, 8, 8, 40)), rng.random()
+    rows = [[any_ink(rng) if rng.random() < filled else "" for _ in range(6)] for _ in range(count)]
+    marks = {
+        row: Marks(*rng.choices((0, 0, 0.6, 0.999), k=4), rng.choice([(), (Name("A"), Name())])) for row in (2, 3, 7)
+    }
+    said = {f"{rng.randint(1, 8)}.kind": rng.choice(ROW_KINDS) for _ in range(rng.randrange(5))}
+    said |= {f"{rng.randint(1, 8)}.new_game": rng.choice(("yes", "no")), "start": rng.choice(("0 0", "4 2", "10 0"))}
+    sheet = sheet_of(rows, rng.choice([(), (any_ink(rng), any_ink(rng))]), marks, said)
+    assert [row.row for row in sheet.rows] == list(range(1, count + 1))
+    for games in (sheet.games, sheet.games_by_rules):
+        assert [row for game in games for row in game.rows] == [deal.row for deal in sheet.deals]
+    in_doubt = {finding.row for finding in sheet.findings if finding.severity == "doubt"}
+    assert {deal.row for deal in sheet.deals if any(cell.doubtful for cell in deal.cells)} <= in_doubt
+    assert all(finding["message"] for lang in ("pl", "en") for finding in to_dict(sheet, lang)["findings"])
+    assert all(messages.verdict_lines(sheet, "pl"))

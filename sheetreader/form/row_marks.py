@@ -8,12 +8,13 @@ from dataclasses import replace
 import numpy as np
 
 from sheetreader.form.players import read_name
-from sheetreader.form.table import DealTable, Span
+from sheetreader.form.table import DealTable
 from sheetreader.model.reading import COLUMNS, Column, Ink, Marks, Name
 from sheetreader.recognition.looks import read_words
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.vision.strokes import ROW, Extent, Rule, Stroke, Strokes
 from sheetreader.vision.view import View
+from sheetreader.vision.warp import Span
 
 SURE, UNSURE = 0.999, 0.6  # the probabilities of a mark that is plain, and of one that is worth a question
 
@@ -29,6 +30,7 @@ FAINT_LINE, FULL_LINE = 0.5, 0.9
 WANDERS = 0.25  # no print does
 
 CLEAR = 0.8  # a number that is read with this probability
+HEEDLESS_HAND = 0.3  # of its deals look a little like drawings
 TOTAL_WORDS = ("razem", "suma", "wynik", "partia", "koniec")
 MOST_WORDY_ROWS = 4  # that are read for names and words; a sheet with more is scribbled over
 
@@ -154,7 +156,31 @@ def _total_word(recognisers: Recognisers, view: View, table: DealTable, row: Spa
 
 
 def _names(recognisers: Recognisers, view: View, table: DealTable, row: Span, known: Sequence[str]) -> tuple[Name, ...]:
-    return tuple(read_name(recognisers, view, table.patch(table.side(player), row), known) for player in (0, 1))
+    names = tuple(read_name(recognisers, view, table.patch(table.side(player), row), known) for player in (0, 1))
+    return names if any(name.text or name.spelling for name in names) else ()
+
+
+def _strikes_and_lines(drawn: _Drawn, legible: Sequence[bool]) -> tuple[list[float], list[float]]:
+    """For each row, the probabilities that it is struck through and that a line is drawn above it."""
+    struck = [drawn.struck(row, each) for row, each in enumerate(legible)]
+    rules = drawn.strokes.rules(drawn.numbers, [row for row, p in enumerate(struck) if p > UNSURE])
+    lines = [0.0, *drawn_lines(rules)]
+    for row, p in enumerate(struck):
+        if drawn.ruled_off(row):
+            lines[row] = SURE
+        elif 0 < p <= UNSURE and max(lines[row : row + 2]) > 0 and legible[row]:  # the line strayed into the row
+            struck[row] = 0.0
+        elif 0 < p <= UNSURE:  # or the strike onto a rule
+            lines[row : row + 2] = [min(line, UNSURE) for line in lines[row : row + 2]]
+    return struck, lines
+
+
+def _drawings(drawn: _Drawn, legible: Sequence[bool]) -> list[float]:
+    """A large or crowded hand heeds no cell either. Among its deals, that says nothing about a row."""
+    drawings, deals = [drawn.drawing(row) for row in range(len(legible))], np.flatnonzero(legible).tolist()
+    heedless = sum(drawings[row] > 0.1 for row in deals) > HEEDLESS_HAND * len(deals)
+    spared = range(deals[-1] + 2) if heedless else deals
+    return [0.0 if row in spared else p for row, p in enumerate(drawings)]
 
 
 def read_marks(
@@ -164,19 +190,13 @@ def read_marks(
     if len(table.rows) < 3:  # too few to tell print from pencil
         return [Marks()] * len(table.rows)
     drawn, rows = _Drawn(view, table), [dict(zip(COLUMNS, cells, strict=True)) for cells in inks]
-    struck = [drawn.struck(row, _reads_as_a_deal(cells)) for row, cells in enumerate(rows)]
-    drawings = [0.0 if _reads_as_a_deal(cells) else drawn.drawing(row) for row, cells in enumerate(rows)]
-    lines = [0.0, *drawn_lines(drawn.strokes.rules(drawn.numbers, [row for row, p in enumerate(struck) if p > UNSURE]))]
-    for row in (row for row, p in enumerate(struck) if 0 < p <= UNSURE and max(lines[row : row + 2]) > 0):
-        if _reads_as_a_deal(rows[row]):  # the line strayed into the row
-            struck[row] = 0.0
-        else:  # or the strike onto the rule
-            lines[row : row + 2] = [min(line, UNSURE) for line in lines[row : row + 2]]
+    legible = [_reads_as_a_deal(cells) for cells in rows]
+    (struck, lines), drawings = _strikes_and_lines(drawn, legible), _drawings(drawn, legible)
     marks, wordy_rows = [], 0
     for row, (span, cells) in enumerate(zip(table.rows, rows, strict=True)):
-        mark = Marks(struck[row], SURE if drawn.ruled_off(row) else lines[row], drawings[row])
+        mark = Marks(struck[row], lines[row], drawings[row])
         sides = {column.player for column, ink in cells.items() if _wordy(ink)}
-        if sides and struck[row] < UNSURE and not _reads_as_a_deal(cells) and wordy_rows < MOST_WORDY_ROWS:
+        if sides and struck[row] < UNSURE and not legible[row] and wordy_rows < MOST_WORDY_ROWS:
             if any(_clear_number(ink) for column, ink in cells.items() if column.role == "pkt"):
                 mark = replace(mark, total_word=_total_word(recognisers, view, table, span, cells))
                 wordy_rows += 1

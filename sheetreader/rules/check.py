@@ -9,7 +9,7 @@ from sheetreader.model.facts import FailingRows, Habit, Results, Rule
 from sheetreader.model.reading import Reading
 from sheetreader.model.sheet import HABITS, Deal, Finding, Game, Settings, Severity, Sheet, Stake, Takeover
 from sheetreader.rules import structure
-from sheetreader.rules.context import OTHER_LENGTH, Context, understand
+from sheetreader.rules.context import Context, understand
 from sheetreader.rules.options import PKT
 from sheetreader.rules.rows import UNSEEN, named, pair_of, row_of, show_rows
 from sheetreader.rules.totals import Ledger, check_totals
@@ -48,7 +48,7 @@ def _about_the_sheet(context: Context, ledger: Ledger) -> list[Finding]:
         if context.sources.get(habit) == "table":
             stake: Stake = "score" if habit == "running_pkt" else "finding"
             findings.append(Finding("habit", "doubt", None, RuleAddress(habit), Habit(habit), stake))
-    if context.length_open and ledger.games() != replace(ledger, game_to=OTHER_LENGTH[ledger.game_to]).games():
+    if context.length_open and ledger.games() != ledger.of_other_length().games():
         kind = "unsure_game_to" if context.sources["game_to"] == "default" else "unsure_length"
         findings.append(Finding(kind, "doubt", None, RuleAddress("game_to"), Rule("game_to"), "score"))
     return findings

@@ -59,9 +59,8 @@ def cells_of(weighed: Weighed, shown: World) -> list[Cell]:
         weights: dict[str, float] = defaultdict(float)
         for world in weighed.worlds:
             weights[world.picks[index].text] += world.weight
-        same, others = [], []
-        for option in options.listed:
-            (same if _meaning(option.entry, place) == meaning else others).append(option)
+        same = [option for option in options.listed if _meaning(option.entry, place) == meaning]
+        others = [option for option in options.listed if option not in same]
         agreeing = sum(weights[option.text] for option in same)
         confidence = 0.0 if ink.hidden else agreeing / (total + options.unlisted * min(total * 20, 1))
         overruled = sum(option.ink for option in same) < CLOSE_INK * ink.guesses[0][1]
@@ -151,12 +150,19 @@ def _stake(weighed: Weighed, shown: World, index: int) -> Stake | None:
     return "finding" if matters > OPEN / 5 else None
 
 
+def _kind_of_doubt(ink: Ink) -> str:
+    if ink.hidden:
+        return "hidden"
+    if ink.crossed_out > ILLEGIBLE:
+        return "crossed_out"
+    return "illegible" if ink.unexplained > ILLEGIBLE else "unsure_cell"
+
+
 def questions(weighed: Weighed, shown: World, cells: Sequence[Cell]) -> list[Finding]:
     """One doubt for each doubtful cell. That of a deal over several rows belongs to the first."""
     findings, row = [], weighed.places[0].row
     for index, (cell, ink, place) in enumerate(zip(cells, weighed.inks, weighed.places, strict=True)):
         if cell.doubtful:
-            kind = "hidden" if ink.hidden else "illegible" if ink.unexplained > ILLEGIBLE else "unsure_cell"
             fact, stake = _readings(weighed, cells, index), _stake(weighed, shown, index)
-            findings.append(Finding(kind, "doubt", row, place, fact, stake))
+            findings.append(Finding(_kind_of_doubt(ink), "doubt", row, place, fact, stake))
     return findings

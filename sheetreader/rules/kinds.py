@@ -4,6 +4,7 @@ A take's weight is how common such a row is, times how well the ink fits it; a p
 """
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -36,6 +37,7 @@ DRAWN_OVER = 0.01  # a drawing runs through a deal
 UNCHECKED_TOTAL = 0.1  # before it is compared with its game
 SURELY_BLANK = 0.9995
 LONG_LIST, MOST_ROWS = 4, 3  # numbers in a list that may have filled its cell; rows that a deal may run over
+_DATE = re.compile(r"\d\d?(?:[,/] ?\d\d?){1,2}")  # or a score such as 7/3
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +82,10 @@ def _typed(row: Row) -> bool:
     return any(ink.confirmed and ink.numeric for ink in row.cells)
 
 
+def _inked_like_a_deal(row: Row) -> bool:
+    return all(row.ink(column).inked for column in OCZKA) and any(row.ink(column).inked for column in PKT)
+
+
 def _crossed_out(row: Row) -> float:
     """The probability that each of several numbers was crossed out by itself."""
     written = [ink for ink in row.cells if ink.inked]
@@ -90,7 +96,7 @@ def _no_number(ink: Ink, marks: Marks) -> float:
     """How well a cell fits a row in which it holds no number."""
     if ink.confirmed:
         return ink.blank
-    hesitation = max(1 - ink.guesses[0][1], marks.drawing, marks.total_word)
+    hesitation = max(1 - ink.guesses[0][1], marks.drawing, marks.total_word, bool(_DATE.fullmatch(ink.text)))
     nothing = min(ink.blank + ink.unexplained, 1)
     return nothing + (1 - nothing) * (LOOKS_LIKE_A_NUMBER + DRAWN_LIKE_A_NUMBER * hesitation)
 
@@ -101,8 +107,9 @@ def _legible(rows: Sequence[Row], cells: Sequence[Options]) -> float:
     fit = math.prod(cell.usual + ILLEGIBLE * ink.unexplained for cell, ink in zip(cells, inks, strict=True))
     if sum(ink.unexplained for ink in inks) > 1:
         fit = max(fit, ALL_ILLEGIBLE)
-    for marks in (row.marks for row in rows if not _typed(row)):
-        fit *= (1 - marks.struck) * (1 - (1 - DRAWN_OVER) * max(marks.drawing, marks.total_word))
+    for row in (row for row in rows if not _typed(row)):
+        drawing = 0.0 if row.note.trump and _inked_like_a_deal(row) else row.marks.drawing
+        fit *= (1 - row.marks.struck) * (1 - (1 - DRAWN_OVER) * max(drawing, row.marks.total_word))
     return fit
 
 
@@ -121,7 +128,7 @@ def _deals(rows: tuple[Row, ...], weighed: Weighed, common: float) -> list[Take]
 
 def _ignored(row: Row) -> float:
     remark = math.prod(_no_number(ink, row.marks) for ink in row.cells) - _all_blank(row)
-    if all(row.ink(column).inked for column in OCZKA) and any(row.ink(column).inked for column in PKT):
+    if _inked_like_a_deal(row):
         remark *= REMARK_LIKE_A_DEAL
     if row.note.trump:
         remark *= REMARK_WITH_A_TRUMP
@@ -136,6 +143,8 @@ def _as_total(row: Row) -> float:
     numbers = math.prod(1 - (1 - ILLEGIBLE) * row.ink(column).unexplained for column in PKT)
     written = 1 - math.prod(row.ink(column).blank for column in PKT)
     drawn_over = 1 - (1 - DRAWN_OVER) * row.marks.drawing * (1 - row.marks.total_word)
+    if _inked_like_a_deal(row):
+        beside *= REMARK_LIKE_A_DEAL * (REMARK_WITH_A_TRUMP if row.note.trump else 1)
     return TOTAL * beside * numbers * written * drawn_over * (1 - row.marks.struck)
 
 
@@ -209,6 +218,7 @@ class Takes:
         return spans
 
     def _takes(self, index: int) -> list[Take]:
+        """Where no take is possible, the rows count as empty."""
         row, said, continued = self.rows[index], self._said(index), self._said(index + 1) == "continued"
         if said == "continued":
             return []
@@ -220,8 +230,8 @@ class Takes:
             return [Take((row,), "deal", 1.0)]
         apart = (self._unused or 0) > 1 and index + 1 < len(self.rows)
         rare = APART if apart and not self._has_a_deals_shape(index + 1) else 1.0
-        takes = []
-        for span, common in self._spans(index).items():
+        takes, spans = [], self._spans(index)
+        for span, common in spans.items():
             plain = replace(row, marks=Marks()) if said or continued else row
             rows = (plain, *self.rows[index + 1 : index + span])
             takes += _deals(rows, self._weigh(index, span), common * rare)
@@ -229,7 +239,9 @@ class Takes:
             takes.append(Take((row,), "deal", _all_blank(row)))
         if not (said or continued):
             takes += self._others(row)
-        return [take for take in takes if take.weight > 0] or [Take((row,), "ignore", 1.0)]
+        return [take for take in takes if take.weight > 0] or [
+            Take(tuple(self.rows[index : index + min(spans)]), "deal", 1.0)
+        ]
 
     def _has_a_deals_shape(self, index: int) -> bool:
         row = self.rows[index]

@@ -18,6 +18,7 @@ ODD = 0.03  # the weight of what is rare in a column; it is never 0, so that cle
 SEVEN_IN_PKT = 0.05  # a Polish 1 has a long upstroke, and some have a foot
 UNLISTED_FITS = 0.05  # the chance that a reading which the recogniser did not list would fit the row
 MURKY = 0.02  # with this much of a cell's ink unexplained, whatever is usual in its column may stand there
+MEANT = 0.9  # of what looks crossed out, this much is
 FAINTEST = 1e-6  # beside a cell's likeliest reading; a fainter one cannot matter
 USUAL: dict[Use, tuple[str, ...]] = {"pkt": ("1", "2", "3", ""), "meld": ("20", "40", "")}
 OCZKA = Column(0, "oczka"), Column(1, "oczka")
@@ -83,6 +84,9 @@ def _reading(text: str, use: Use, running_pkt: bool, running_lists: bool) -> tup
 def options(ink: Ink, use: Use, manner: Manner) -> Options:
     rules, rest, least = manner.rules, ink.unexplained, FAINTEST * ink.guesses[0][1]
     guesses = [guess for guess in ink.guesses if guess[1] > least]
+    if use == "pkt" and ink.crossed_out > MURKY:  # the rest of the row tells whether it was rather traced over
+        guesses.append(("", MEANT * ink.crossed_out))
+        rest -= MEANT * ink.crossed_out
     if rest > MURKY and use in USUAL:
         guesses += [(text, rest * UNLISTED_FITS / len(USUAL[use])) for text in USUAL[use]]
     may_be_strokes = use == "pkt" and not (ink.confirmed or rules.running_pkt)

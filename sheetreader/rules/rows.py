@@ -7,7 +7,7 @@ from dataclasses import replace
 from sheetreader.model.address import CellAddress, RowAddress, RuleAddress
 from sheetreader.model.facts import Points, Rule, UnsureKind
 from sheetreader.model.reading import COLUMNS, ROLES, Column, Name, Row
-from sheetreader.model.sheet import RULE_CHOICES, Cell, Deal, Finding, RowKind, Takeover
+from sheetreader.model.sheet import RULE_CHOICES, Cell, Deal, Finding, RowKind, Stake, Takeover
 from sheetreader.rules import doubts, house, structure
 from sheetreader.rules.context import Context
 from sheetreader.rules.deal import Written, failed_closer, pinned_to
@@ -17,7 +17,7 @@ from sheetreader.rules.weighing import Weighed, World
 
 SURE_CLOSING = 0.85
 UNSEEN = ("hidden", "row_hidden", "row_missing")
-_ABOUT_A_CELL = ("unsure_cell", "illegible", "hidden")
+_ABOUT_A_CELL = ("unsure_cell", "illegible", "crossed_out", "hidden")
 
 Shown = tuple[list[Deal], list[Finding]]  # the rows of one take
 
@@ -95,13 +95,15 @@ def _judged(context: Context, take: Take, weighed: Weighed, shown: World) -> tup
         weighed = doubts.given_the_mistake(weighed, shown)
         cells = doubts.cells_of(weighed, shown)
     asked = doubts.questions(weighed, shown, cells)
-    if any(finding.kind == "illegible" for finding in asked):  # whatever was found rests on a guess
+    if any(finding.kind in ("illegible", "crossed_out") for finding in asked):  # whatever was found rests on a guess
         findings = [finding for finding in findings if finding.kind == "unsure_rule"]
     findings, cells = _with_missing_points(findings, cells)
     pointed_at = {finding.address for finding in findings if finding.severity == "doubt"}
     findings += [question for question in asked if question.address not in pointed_at]
     if closing_unsure:
-        stake = "finding" if shown.wrong or weighed.share(lambda world: world.wrong) > doubts.OPEN else None
+        stake: Stake | None = (
+            "finding" if shown.wrong or weighed.share(lambda world: world.wrong) > doubts.OPEN else None
+        )
         findings.append(Finding("unsure_closing", "doubt", number, RowAddress(number, "closed"), decides=stake))
     return findings, cells
 
@@ -162,7 +164,7 @@ def _show_unplayed(context: Context, take: Take) -> Shown:
         findings = [Finding("hidden", "doubt", row.number, place, None, "score") for place in hidden]
     elif take.kind == "ignore" and said is None and any(ink.inked for ink in row.cells):
         findings = [Finding("struck_row" if sign_of(row) == "struck" else "remark", "note", row.number, address)]
-    return [_empty_row(context, row) if take.kind == "deal" else row_of(row, take.kind, {})], findings
+    return [_empty_row(context, r) if take.kind == "deal" else row_of(r, take.kind, {}) for r in take.rows], findings
 
 
 def named(read: Sequence[Name], given: Sequence[str | None]) -> list[Name]:

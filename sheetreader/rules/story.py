@@ -71,6 +71,11 @@ class Story:
     strained: bool  # whether it needs a slip in a total, an unlikely reading, or a game that was cut short
 
 
+def _unit(takes: list[Take]) -> float:
+    """What a row's weights are measured in, so that their product over a long, illegible sheet does not vanish."""
+    return max((take.weight * (FAR_OFF if take.kind == "total" else 1) for take in takes), default=1.0)
+
+
 class Teller:
     """`blind` says that some game points cannot be seen, so that totals prove little."""
 
@@ -79,6 +84,7 @@ class Teller:
         self.start = takes.settings.start
         self._razems = [world.totals for world in razem.worlds] if razem else []
         self._known: dict[tuple[Take | None, Standing], list[tuple[bool, float]]] = {}
+        self._units = [_unit(each) for each in takes.at]
         self.first = Standing((), self.start if any(self.start) else None)
 
     def _in_a_row(self, take: Take, world: World, habits: list[Totals], standing: Standing) -> tuple[bool, float]:
@@ -86,6 +92,8 @@ class Teller:
         written = world.totals
         won = max(written[0] + written[1], default=0) >= self.game_to
         prior = 1 if won or take.announced or (standing.ended and standing.going is None) else MID_GAME
+        if not standing.scores:  # there is nothing yet to add up
+            return False, FAR_OFF * MID_GAME
         if games.total_agrees(written, habits, self.game_to) and any(written):
             return True, prior
         _, numbers, points = games.distance(written, games.nearest_habit(written, habits))
@@ -127,20 +135,20 @@ class Teller:
             sign = AFTER_A_WINNING_TOTAL if max(left + right, default=0) >= self.game_to else AFTER_A_TOTAL
         return standing._replace(sign=self._line_above(take.rows[0], max(standing.sign, sign)))
 
-    def _steps(self, standing: Standing, take: Take) -> Iterator[Step]:
+    def _steps(self, standing: Standing, take: Take, weight: float) -> Iterator[Step]:
         if not take.played:
             fit = self._fit(take, standing) if take.kind == "total" else 1
-            yield Step(standing, take, None, self._between_deals(standing, take), take.weight * fit)
+            yield Step(standing, take, None, self._between_deals(standing, take), weight * fit)
             return
         sign, after = self._line_above(take.rows[0], standing.sign), standing.after(take.points, self.game_to)
         if standing.going is None:
-            yield Step(standing, take, None, after, take.weight, sign)
+            yield Step(standing, take, None, after, weight, sign)
             return
         if sign < 1:
-            yield Step(standing, take, False, after, take.weight * (1 - sign), sign)
+            yield Step(standing, take, False, after, weight * (1 - sign), sign)
         if sign > 0:
             after = standing.closed().after(take.points, self.game_to)
-            yield Step(standing, take, True, after, take.weight * sign * ABANDONED, sign)
+            yield Step(standing, take, True, after, weight * sign * ABANDONED, sign)
 
     def _down(self) -> tuple[Weights, list[list[Step]]]:
         """The weight of reaching each standing above each row, and the steps that lead on from there."""
@@ -154,7 +162,8 @@ class Teller:
             for standing, weight in heaviest:
                 for take in takes:
                     if weight * take.weight >= least * heaviest[0][1]:
-                        for step in self._steps(standing, take):
+                        unit = math.prod(self._units[index : index + len(take.rows)])
+                        for step in self._steps(standing, take, take.weight / unit):
                             steps[index].append(step)
                             reached[index + len(take.rows)][step.after] += weight * step.weight
         return reached, steps
@@ -188,6 +197,14 @@ class Teller:
                         best[index][step.before] = step.weight * weight, [step, *path]
         return onward, best[0][self.first][1]
 
+    def _alone(self, take: Take) -> float:
+        """The most that a take's rows weigh as this kind, whatever the rest of the sheet says."""
+        index = take.rows[0].number - 1
+        weight = max(
+            each.weight for each in self.takes.at[index] if (each.kind, len(each.rows)) == (take.kind, len(take.rows))
+        )
+        return weight / math.prod(self._units[index : index + len(take.rows)])
+
     def tell(self) -> Story:
         reached, steps = self._down()
         onward, path = self._up(reached, steps)
@@ -211,8 +228,5 @@ class Teller:
         }
         at_the_end = {standing: weight * onward[-1][standing] / whole for standing, weight in reached[-1].items()}
         razem = self.razem and self._informed(None, self.razem, at_the_end)
-        alone = math.prod(
-            max(take.weight for take in self.takes.at[step.take.rows[0].number - 1] if take.kind == step.take.kind)
-            for step in path
-        )
+        alone = math.prod(self._alone(step.take) for step in path)
         return Story(path, belief, breaks, totals, razem, whole, whole < STRAINED * alone)

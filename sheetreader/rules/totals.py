@@ -8,7 +8,7 @@ from sheetreader.model.address import CellAddress, SeenAddress, SheetAddress
 from sheetreader.model.facts import WrongTotal
 from sheetreader.model.sheet import Cell, Deal, Finding, Game, Score, Settings, Totals
 from sheetreader.rules import doubts, games
-from sheetreader.rules.context import Context
+from sheetreader.rules.context import OTHER_LENGTH, Context
 from sheetreader.rules.deal import MOST_POINTS
 from sheetreader.rules.options import PKT
 from sheetreader.rules.weighing import Weighed, World
@@ -42,6 +42,9 @@ class Ledger:
 
     def games(self, above: int | None = None) -> tuple[Game, ...]:
         return games.split([d for d in self.deals if above is None or d[0] < above], self.game_to, self.settings)
+
+    def of_other_length(self) -> "Ledger":
+        return replace(self, game_to=OTHER_LENGTH[self.game_to])
 
     def scores(self, above: int | None) -> list[Score]:
         return [game.pkt for game in self.games(above)]
@@ -130,6 +133,7 @@ class _Judge:
         cells = doubts.cells_of(weighed, shown)
         misread = replace(weighed, worlds=[w for w in weighed.worlds if w.wrong or w.picks != shown.picks])
         explained = weighed.share(lambda world: not world.wrong and world.picks == shown.picks) > EXPLAINED
+        length_matters = self.context.length_open and self.ledger.games() != self.ledger.of_other_length().games()
         findings = []
         if other := doubts.rival(misread, shown):
             cells = doubts.with_suspects(cells, weighed, other)
@@ -140,7 +144,7 @@ class _Judge:
                 findings = [Finding("unsure_razem", "note", total.row, place, fact)]
             else:
                 findings = [Finding("unsure_razem", "doubt", total.row, place, fact, "score")]
-        elif all(cell.confidence > SURE_POINTS for cell in cells):
+        elif all(cell.confidence > SURE_POINTS for cell in cells) and not length_matters:
             weighed = doubts.given_the_mistake(weighed, shown)
             cells = doubts.cells_of(weighed, shown)
             findings = [Finding("total_wrong" if total.row else "razem_wrong", "mistake", total.row, place, fact)]
@@ -173,7 +177,9 @@ def check_totals(
     totals += [Total.of(None, story.razem)] if story.razem else []
     judge = _Judge(context, ledger, totals, _shaky(deals, findings))
     unknown_habit = any(finding.kind == "unknown_habit" for finding in findings)
-    waiting = context.blind or context.length_open or unknown_habit
+    waiting = (
+        context.blind or unknown_habit or (context.length_open and all(map(ledger.of_other_length().agrees, totals)))
+    )
     unsure_rows = {finding.row for finding in findings if finding.kind == "unsure_kind"}
     cells: dict[int | None, list[Cell]] = {}
     found: list[Finding] = []
