@@ -28,7 +28,7 @@ def read_sheet(
     from sheetreader.reader import read_page
     from sheetreader.rules.check import check
 
-    settings = Settings(dict(rules or {}), start, players)
+    settings = Settings(dict(rules or {}), start, players, start_given=start != (0, 0))
     return check(read_page(Page(as_stored(Path(path)), page), known), settings)
 
 

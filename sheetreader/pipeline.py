@@ -6,15 +6,25 @@ from sheetreader.form.margins import read_margins
 from sheetreader.form.refusal import blur_troubles
 from sheetreader.form.rows import read_rows
 from sheetreader.form.search import find_deal_table
+from sheetreader.form.trace import Trace
 from sheetreader.form.visibility import Visibility
 from sheetreader.model.reading import Quad, Reading
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.vision.view import View
 
 
-def read(view: View, recognisers: Recognisers, known: Sequence[str] = (), corners: Quad | None = None) -> Reading:
-    """Everything that is written on the sheet. `corners` point out a table that was not found."""
-    view, table = find_deal_table(recognisers, view, corners)
+def read(
+    view: View,
+    recognisers: Recognisers,
+    known: Sequence[str] = (),
+    corners: Quad | None = None,
+    trace: Trace | None = None,
+) -> Reading:
+    """Everything that is written on the sheet. `corners` point out a table that was not found.
+
+    Raises `UnreadableError`. It starts no thread, opens no file, and runs no program but `recognisers.second_reader`.
+    """
+    view, table = find_deal_table(recognisers, view, corners, trace)
     seen = Visibility(view.gray, table)
     rows, razem = read_rows(recognisers, view, table, seen, known)
     troubles = (*seen.troubles(), *blur_troubles(rows, seen.blur(), insisted=corners is not None))

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from sheetreader import pipeline
 from sheetreader.form.any_table import TableCell, read_cells
+from sheetreader.form.trace import Trace
 from sheetreader.model.reading import Quad, Reading
 from sheetreader.photo.loading import USUAL_SIDE, Photo, load
 from sheetreader.photo.pages import Page
@@ -26,11 +27,15 @@ def load_recognisers() -> None:
     shipped().load()
 
 
-def read_page(page: Page, known: Sequence[str] = (), corners: Quad | None = None) -> Reading:
+def read_page(
+    page: Page, known: Sequence[str] = (), corners: Quad | None = None, trace: Trace | None = None
+) -> Reading:
     with ThreadPoolExecutor(1) as beside:  # a lone photo has a second core
         beside.submit(shipped().load)
         photo = load(page)
-        reading = pipeline.read(_view(page, photo), shipped(), known, corners)
+        reading = pipeline.read(_view(page, photo), shipped(), known, corners, trace)
+    if trace:
+        trace.reading = reading
     if photo.taken is None:
         return reading
     return replace(reading, taken=photo.taken.date().isoformat(), taken_at=photo.taken.isoformat())

@@ -33,7 +33,7 @@ def test_samples(name, script):
     assert kinds(sheet, "mistake") == [("pkt_wrong", 3)] * (name == "mistake")
 
 
-def test_an_unused_sheet_under_a_shadow_holds_nothing(tmp_path, with_tesseract):
+def test_an_unused_sheet_under_a_shadow_holds_nothing(tmp_path):
     page = filled(own_form(), Script([], names=("", ""), ticks=(), written={}))
     shadow = cv2.GaussianBlur(painted(np.ones(page.shape, np.float32), 60, 120, 130, 297, (0.45,) * 3), (0, 0), 20)
     sheet = read(photographed((page * shadow).astype(np.uint8)), tmp_path)
@@ -59,12 +59,7 @@ def test_other_layouts(layout, tmp_path):
     assert ([cell.text for cell in sheet.razem], sheet.status) == (list(SCRIPT.razem), "ok")
 
 
-def test_equal_columns_need_their_headings(tmp_path):
-    with pytest.raises(UnreadableError, match="cannot tell which columns"):
-        read(photographed(filled(form(widths=(24, 24, 24)), SCRIPT)), tmp_path)
-
-
-def test_headings_settle_equal_columns(tmp_path, with_tesseract):
+def test_headings_settle_equal_columns(tmp_path):
     assert values(read(photographed(filled(form(widths=(24, 24, 24)), SCRIPT)), tmp_path)) == truth(SCRIPT)
     with pytest.raises(UnreadableError, match="does not have the columns"):
         read(photographed(filled(form(widths=(24, 24, 24), headings=("rano", "noc", "suma")), SCRIPT)), tmp_path)

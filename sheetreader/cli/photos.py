@@ -1,8 +1,7 @@
 """The commands that store nothing: read, cells and blank."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
-from functools import partial
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,9 +15,12 @@ from sheetreader.texts import Language, say
 
 if TYPE_CHECKING:
     from sheetreader.form.any_table import TableCell
+    from sheetreader.form.trace import Trace
     from sheetreader.photo.pages import Page
 
 app = typer.Typer()
+OVERLAY, LAST_STAGE = "overlay", "6-verdict"  # two names of one picture
+DEBUG_WIDTH = 2400  # pixels
 
 
 def title_of(page: "Page", lang: Language) -> str:
@@ -38,26 +40,54 @@ def _refuse(page: "Page", error: UnreadableError, as_json: bool, lang: Language)
         c.print_json(_head(page) | {"status": "unreadable", "error": error.message(lang), "cause": error.code})
 
 
-def _read(page: "Page", settings: Settings, known: list[str], draw: bool) -> tuple[Sheet, bytes]:
-    from sheetreader.reader import read_page
-    from sheetreader.rules.check import check
+@dataclass(frozen=True)
+class _Job:
+    """What is done with each page, in a worker."""
 
-    sheet = check(read_page(page, known), settings)
-    if not draw:
-        return sheet, b""
-    from sheetreader.output.pictures import jpeg, overlay
-    from sheetreader.photo.loading import load
+    settings: Settings
+    known: list[str]
+    overlay: bool
+    debug: bool
 
-    return sheet, jpeg(overlay(load(page, colour=True), sheet))
+    def __call__(self, page: "Page") -> tuple[Sheet | UnreadableError, dict[str, bytes]]:
+        """The result, and its pictures by the endings of their names."""
+        from sheetreader.form.trace import Trace
+        from sheetreader.reader import read_page
+        from sheetreader.rules.check import check
+
+        trace = Trace()
+        try:
+            result: Sheet | UnreadableError = check(read_page(page, self.known, trace=trace), self.settings)
+        except UnreadableError as error:
+            result = error.with_traceback(None)
+        return result, self._pictures(page, result, trace) if self.overlay or self.debug else {}
+
+    def _pictures(self, page: "Page", result: Sheet | UnreadableError, trace: "Trace") -> dict[str, bytes]:
+        from sheetreader.output.debug import stage_pictures
+        from sheetreader.output.pictures import jpeg, overlay
+        from sheetreader.photo.loading import load
+
+        pictures = {name: jpeg(picture, DEBUG_WIDTH) for name, picture in stage_pictures(trace)} if self.debug else {}
+        if isinstance(result, Sheet):
+            pictures[OVERLAY] = jpeg(overlay(load(page, colour=True), result))
+        return pictures
 
 
-def _overlay_names(pages: list["Page"]) -> Iterator[str]:
-    """A name for each page's picture, never the same twice."""
+def _stems(pages: list["Page"]) -> Iterator[tuple[str, str]]:
+    """For each page, what the names of its pictures begin and end with: never the same twice."""
     seen: dict[str, int] = {}
     for page in pages:
-        stem = page.path.stem + f"-page{page.number}" * (page.number > 1)
+        stem = page.path.stem if page.number == 1 else f"{page.path.stem}-page{page.number}"
         count = seen[stem.casefold()] = seen.get(stem.casefold(), 0) + 1
-        yield f"{stem}.overlay{count if count > 1 else ''}.jpg"
+        yield stem, f"{count if count > 1 else ''}.jpg"
+
+
+def _save(pictures: dict[str, bytes], stem: tuple[str, str], overlay: Path | None, debug: Path | None) -> None:
+    for name, picture in pictures.items():
+        if overlay and name == OVERLAY:
+            c.write_file(overlay / f"{stem[0]}.{name}{stem[1]}", picture)
+        if debug:
+            c.write_file(debug / f"{stem[0]}.{LAST_STAGE if name == OVERLAY else name}{stem[1]}", picture)
 
 
 @app.command()
@@ -70,6 +100,7 @@ def read(
         bool, typer.Option("--strict", help="Exit with 3 if a sheet holds a mistake or a doubt.")
     ] = False,
     overlay: Annotated[Path | None, typer.Option(metavar="DIR", help="Save each photo with its readings here.")] = None,
+    debug: Annotated[Path | None, typer.Option(metavar="DIR", help="Save a picture of each stage here.")] = None,
     jobs: c.Jobs = None,
     players: c.Players = None,
     known: c.Known = None,
@@ -86,28 +117,25 @@ def read(
 ) -> None:
     """Read and check photos of score sheets."""
     from sheetreader.output.json_sheet import sheet_record
-    from sheetreader.photo.pages import pages_of
     from sheetreader.rules.corrections import settings_of
     from sheetreader.system import batch
 
-    job = partial(_read, settings=settings_of(c.given(context)), known=known or [], draw=overlay is not None)
-    pages, failed, faulty = list(pages_of(paths)), False, False
+    job = _Job(settings_of(c.given(context)), known or [], overlay is not None, debug is not None)
+    pages, failed, faulty = c.find_pages(paths, lang), False, False
     results = c.with_progress(batch.run(job, pages, jobs), len(pages), lang)
-    for page, name, result in zip(pages, _overlay_names(pages), results, strict=True):
+    for page, stem, done in zip(pages, _stems(pages), results, strict=True):
+        result, pictures = (done, {}) if isinstance(done, UnreadableError) else done
         if isinstance(result, UnreadableError):
             _refuse(page, result, as_json, lang)
             failed = True
-            continue
-        sheet, picture = result
-        faulty |= sheet.status != "ok"
-        if as_json:
-            c.print_json(_head(page) | sheet_record(sheet, lang))
+        elif as_json:
+            c.print_json(_head(page) | sheet_record(result, lang))
         else:
             from sheetreader.output.terminal import report
 
-            c.show(report(sheet, title_of(page, lang), lang))
-        if overlay:
-            c.write_file(overlay / name, picture)
+            c.show(report(result, title_of(page, lang), lang))
+        faulty |= isinstance(result, Sheet) and result.status != "ok"
+        _save(pictures, stem, overlay, debug)
     raise typer.Exit(1 if failed else 3 if strict and faulty else 0)
 
 
@@ -125,11 +153,10 @@ def _show_tables(found: list["TableCell"], lang: Language) -> None:
 @app.command()
 def cells(paths: c.Paths, lang: c.Lang, as_json: c.AsJson = False, jobs: c.Jobs = None) -> None:
     """Read the numbers in any ruled table, without the rules of 66."""
-    from sheetreader.photo.pages import pages_of
     from sheetreader.reader import read_tables
     from sheetreader.system import batch
 
-    pages, failed = list(pages_of(paths)), False
+    pages, failed = c.find_pages(paths, lang), False
     for page, result in zip(pages, c.with_progress(batch.run(read_tables, pages, jobs), len(pages), lang), strict=True):
         if isinstance(result, UnreadableError):
             _refuse(page, result, as_json, lang)

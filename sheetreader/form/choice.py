@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -13,6 +14,7 @@ from sheetreader.form.headings import HeaderLine, Heading, Word, header_lines, h
 from sheetreader.form.layout import deal_table, evidence_in
 from sheetreader.form.refusal import mirror_image
 from sheetreader.form.table import DealTable, box
+from sheetreader.form.trace import Trace
 from sheetreader.recognition.cutting import BLANK, Patch, cut, strength
 from sheetreader.recognition.networks import Output
 from sheetreader.recognition.recognisers import Recognisers
@@ -27,6 +29,15 @@ CLEAR_WORD = 0.93  # the sureness of print that is read, not guessed
 UPRIGHT_SAMPLE = 14  # cells
 LEAST_UPRIGHT = 0.0  # log-odds
 MIRROR_GAIN = 0.12  # in legibility
+
+
+HeadingsRead = Literal["all", "some", "none"]
+
+
+@dataclass(frozen=True)
+class Choice:
+    tables: list[DealTable]  # that the rows run through
+    headings: HeadingsRead
 
 
 @dataclass(frozen=True)
@@ -101,20 +112,23 @@ def _refuse_mirror_image(recognisers: Recognisers, gray: Image, lines: list[Head
             raise mirror_image(line.ruling)
 
 
-def tables_in(recognisers: Recognisers, gray: Image, ruling: Ruling) -> tuple[list[DealTable], bool]:
-    """The deal tables that these rows run through, and whether their headings were read."""
+def tables_in(recognisers: Recognisers, gray: Image, ruling: Ruling, trace: Trace) -> Choice:
     turns = ruling, ruling.upside_down()
     lines = [line for turn in turns for line in header_lines(turn) if line.promise > LEAST_PROMISE]
     lines.sort(key=lambda line: -line.promise)
     attempts = []
     for line in lines[:MOST_LINES]:
-        words = read_words(recognisers, line_picture(gray, line))
+        picture = line_picture(gray, line)
+        words = read_words(recognisers, picture)
+        trace.lines.append((picture, words))
         attempts.append(_Attempt(line, words, headings_among(words, ruling.run.pitch)))
         pairs = blocks_of(attempts[-1].headings, line.words, ruling.run.pitch)
         if pairs and (tables := list(_by_headings(recognisers, gray, line, pairs))):
-            return tables, True
+            return Choice(tables, "all")
     _refuse_mirror_image(recognisers, gray, lines)
+    some = any(len({heading.role for heading in each.headings}) >= 2 for each in attempts)
+    headings: HeadingsRead = "some" if some else "none"
     for turn in turns:
         if table := _by_build(recognisers, gray, turn, [each for each in attempts if each.line.ruling is turn]):
-            return [table], False
-    return [], False
+            return Choice([table], headings)
+    return Choice([], headings)

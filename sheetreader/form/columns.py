@@ -19,7 +19,10 @@ OUTER_REACH = 4.0  # from the outer headings to the rules beside them
 HALF_LETTER = 0.14  # by which the end of a heading may be misplaced
 LONE_LINE = 0.3  # the weight of a line that only one player has
 SIGNIFICANT = 0.5  # of the strongest line between two headings
+NARROWEST = 0.7  # of the columns
 DOUBLE_RULE = 0.3
+NARROWEST_OCZKA = 2.2
+WIDER = 1.25  # oczka against the narrowest column, where no heading tells them apart
 MOST_RULES = 13
 MOST_MISFIT = 3.5  # of columns that are told by their widths alone
 
@@ -186,7 +189,7 @@ def _misfit(left: Floats, right: Floats, pitch: float) -> float:
     """How badly two runs of four rules pass for a wide column and two narrower ones, twice; 0 is perfect."""
     a, b = np.diff(left), np.diff(right)
     first, second, third = (a + b) / 2
-    if min(second, third) < 0.7 * pitch or first < 2 * pitch or right[0] - left[3] > third:
+    if min(second, third) < NARROWEST * pitch or right[0] - left[3] > third:
         return np.inf
     unlike = np.abs(a - b) / (a + b + pitch)
     return float(25 * unlike.sum() + 8 * max(np.log(max(second, third) / first), 0))
@@ -210,7 +213,7 @@ def columns_by_width(evidence: Evidence, headings: Sequence[Heading]) -> Columns
     fours = [list(run) for run in itertools.combinations(range(len(xs)), 4) if run[3] - run[0] <= 4]
     fits = []
     for first, second in itertools.product(fours, fours):
-        if 0 <= second[0] - first[3] <= 1:
+        if 0 <= second[0] - first[3] <= 1 and second[3] - first[0] <= 7 + (second[0] > first[3]):
             unused = second[3] - first[0] - 6 + max(first[0] - 1, 0) + max(len(xs) - second[3] - 2, 0)
             fits.append((_misfit(xs[first], xs[second], evidence.pitch) + 0.8 * unused, first, second))
     misfit, first, second = min(fits, default=(np.inf, [], []))
@@ -229,5 +232,8 @@ def columns_by_width(evidence: Evidence, headings: Sequence[Heading]) -> Columns
         narrow_pkt = widths[order.index("pkt")] < 0.9 * widths[order.index("meld")]
         return float(named + 0.4 * (order == ROLES) + 0.3 * narrow_pkt + 0.5 * (order[0] == "oczka"))
 
+    telling = widths[0] > WIDER * min(widths[1:]) and widths[0] > NARROWEST_OCZKA * evidence.pitch
+    if not telling and len(headings) < 2:
+        return None
     order = max(itertools.permutations(ROLES), key=agreement)
     return {Column(player, role): span for player in (0, 1) for role, span in zip(order, spans[player], strict=True)}

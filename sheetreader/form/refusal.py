@@ -7,12 +7,14 @@ import numpy as np
 from sheetreader.errors import UnreadableError
 from sheetreader.model.reading import Row
 from sheetreader.vision.quality import contrast, softness
-from sheetreader.vision.ruling import Ruling
+from sheetreader.vision.ruling import Ruling, upright_lines
+from sheetreader.vision.text import words_in
 from sheetreader.vision.warp import Image, shrunk
 
 DARKEST_PHOTO = 35  # of 255, in its brightest twentieth
 BORDER = 0.012  # of the photo's longer side
-MANY_ROWS = 8
+MANY_ROWS, FEW_COLUMNS = 8, 3
+BLANK_PHOTO = 0.05  # a photo with no darker marks shows nothing, sharp or not
 SHOWING_THROUGH = 0.2  # marks paler than this share of the paper's brightness are on its other side
 # Softness is that of vision/quality.py, at 32 pixels a row. Unsure are the written cells read with under 90%.
 SOFT, VERY_SOFT = 0.8, 0.865
@@ -30,15 +32,25 @@ def _side_cut_off(ruling: Ruling, shape: tuple[int, ...]) -> str | None:
     return sides[0] if len(sides) == 1 and len(ruling.run.lines) > MANY_ROWS else None
 
 
-def why_no_table(gray: Image, rulings: Sequence[Ruling]) -> UnreadableError:
+def _is_a_grid(ruling: Ruling) -> bool:
+    """With many rows and columns, and writing in them, which a checked cloth lacks."""
+    if len(ruling.run.lines) <= MANY_ROWS:
+        return False
+    words = words_in(ruling.flat, ruling.across, ruling.run.span, ruling.run.pitch)
+    walls = [line for line in upright_lines(ruling, [ruling.run.span]) if line.strength > 0.3 * ruling.run.strength]
+    return len(words) > MANY_ROWS and len(walls) > FEW_COLUMNS
+
+
+def why_no_table(gray: Image, rulings: Sequence[Ruling], partly_headed: Sequence[Ruling]) -> UnreadableError:
     if np.quantile(gray[::8, ::8], 0.95) < DARKEST_PHOTO:
         return UnreadableError("too_dark")
-    for ruling in rulings:
+    for ruling in partly_headed:
         if side := _side_cut_off(ruling, gray.shape):
             return UnreadableError(f"cut_{side}")
     small = shrunk(gray, min(SHEET_PIXELS / max(gray.shape), 1))
-    blurred = softness(small) > VERY_SOFT and contrast(small) > SHOWING_THROUGH / 4
-    return UnreadableError("blurred" if blurred else "no_table")
+    if softness(small) > VERY_SOFT and contrast(small) > BLANK_PHOTO:
+        return UnreadableError("blurred")
+    return UnreadableError("other_table" if any(map(_is_a_grid, rulings)) else "no_table")
 
 
 def mirror_image(ruling: Ruling) -> UnreadableError:

@@ -11,6 +11,7 @@ from sheetreader.errors import UnreadableError
 from sheetreader.form.choice import tables_in
 from sheetreader.form.refusal import why_no_table
 from sheetreader.form.table import DealTable, box
+from sheetreader.form.trace import Trace
 from sheetreader.model.reading import Column, Quad
 from sheetreader.recognition.cutting import BLANK, Patch, cut, strength
 from sheetreader.recognition.hand import DIGITS
@@ -67,9 +68,11 @@ class Found:
 class _Search:
     recognisers: Recognisers
     view: View
+    trace: Trace
     headed: list[Found] = field(default_factory=list)
     unheaded: list[Found] = field(default_factory=list)  # told by their build alone
-    rulings: list[Ruling] = field(default_factory=list)  # in which no headings were read
+    rulings: list[Ruling] = field(default_factory=list)  # whose headings could not all be read
+    partly_headed: list[Ruling] = field(default_factory=list)
 
     @cached_property
     def _closer(self) -> View:
@@ -81,17 +84,23 @@ class _Search:
 
     def _look_in(self, ruling: Ruling) -> bool:
         """Whether these rows are those of a table with headings."""
+        self.trace.rulings.append(ruling)
         view = self._closer if ruling.row_pixels < AMPLE_ROW else self.view
-        tables, headed = tables_in(self.recognisers, view.gray, ruling.in_enlarged_photo(view.scale / self.view.scale))
-        found = [Found(table, view) for table in tables]
-        if headed:
+        choice = tables_in(
+            self.recognisers, view.gray, ruling.in_enlarged_photo(view.scale / self.view.scale), self.trace
+        )
+        found = [Found(table, view) for table in choice.tables]
+        if choice.headings == "all":
             self.headed += [f for f in found if all(_shared(f.outline, o.outline) < APART for o in self.headed)]
         else:
             self.unheaded += found
             self.rulings.append(ruling)
-        return headed
+        if choice.headings == "some":
+            self.partly_headed.append(ruling)
+        return choice.headings == "all"
 
     def _look_at(self, seed: Seed) -> bool:
+        self.trace.seeds.append(seed)
         for rulings in rulings_at(self.view.gray, seed):
             headed = [self._look_in(ruling) for ruling in rulings if not self._tried(ruling)]
             if any(headed):
@@ -125,9 +134,9 @@ def _used(recognisers: Recognisers, tables: list[Found]) -> Found | None:
     return used[0] if used else None
 
 
-def _search(recognisers: Recognisers, view: View, pointed: Floats | None) -> Found:
+def _search(recognisers: Recognisers, view: View, pointed: Floats | None, trace: Trace) -> Found:
     """Of two copies on a page, the one that was written on."""
-    search = _Search(recognisers, view)
+    search = _Search(recognisers, view, trace)
     for done, seeds in enumerate(_seeds(view.gray, pointed), 1):
         search.look_through(seeds)
         if used := _used(recognisers, search.headed):
@@ -135,14 +144,19 @@ def _search(recognisers: Recognisers, view: View, pointed: Floats | None) -> Fou
         if search.unheaded and not search.headed and done >= USUAL_SEARCHES:
             break
     if not (candidates := search.headed or search.unheaded):
-        raise why_no_table(view.gray, search.rulings)
+        raise why_no_table(view.gray, search.rulings, search.partly_headed)
     return max(candidates, key=lambda found: found.wholeness)
 
 
-def find_deal_table(recognisers: Recognisers, view: View, pointed: Quad | None = None) -> tuple[View, DealTable]:
+def find_deal_table(
+    recognisers: Recognisers, view: View, pointed: Quad | None = None, trace: Trace | None = None
+) -> tuple[View, DealTable]:
     """The table, and a view that is close enough to read it. `pointed` are its corners, if someone gave them."""
-    found = _search(recognisers, view, np.array(pointed) * view.scale if pointed else None)
+    trace = trace or Trace()
+    trace.photo = view
+    found = _search(recognisers, view, np.array(pointed) * view.scale if pointed else None, trace)
     table = found.table
+    trace.table = found.view, table
     quad = table.patch(table.columns[Column(0, "pkt")], table.rows[len(table.rows) // 2]).quad
     if np.linalg.norm(quad[3] - quad[0]) < LEAST_ROW:
         raise UnreadableError("too_small")

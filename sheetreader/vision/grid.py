@@ -18,7 +18,8 @@ VIEW_MARGIN = 110
 NARROWEST_CELL = 13
 LONG_LEVEL, LONG_UPRIGHT = 250, 150  # flat pixels
 CROSSING, IN_LINE = 3, 4  # flat pixels
-FADED = 0.35  # of a rule's usual strength
+EVEN = 0.55  # of a rule's own usual strength, down to which it counts as showing
+FADED = 0.35  # of the strength of the rules beside it
 LONG_SHARE = 0.55  # of the longest rule beside it
 UNBROKEN = 0.95  # the least share of its length in which a short rule shows
 END_SHARE = 0.2  # of a cell, by which such a rule may miss the one that it ends on
@@ -93,7 +94,7 @@ def _unbroken(rule: Rule, others: list[Rule], strength: Floats) -> float:
     row, along = round(rule.at), np.arange(int(rule.start), int(rule.end))
     shown = strength[max(row - 1, 0) : row + 2, along].max(0)
     clear = np.abs(along[:, None] - [other.at for other in others]).min(1) > CROSSING
-    return float(np.mean(shown[clear] > FADED * np.quantile(shown, 0.7))) if clear.any() else 1
+    return float(np.mean(shown[clear] > EVEN * np.quantile(shown, 0.7))) if clear.any() else 1
 
 
 def _printed(rules: list[Rule], others: list[Rule], strength: Floats) -> list[Rule]:
