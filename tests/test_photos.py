@@ -123,8 +123,8 @@ SPOILT = {
     "lower_half_covered": (lambda page: photographed(painted(page, 0, 124, 210, 297, (250,) * 3)), "bottom_unseen"),
     "a_card_on_it": (lambda page: photographed(painted(page, 100, 90, 160, 170, (250,) * 3)), "hidden"),
     "a_finger_on_it": (lambda page: photographed(painted(page, 0, 90, 50, 106, (200, 140, 115))), "hidden"),
-    "a_pencil_on_it": (lambda page: photographed(painted(page, 25, 85, 140, 92, (30, 70, 40))), "hidden"),
-    "a_pencil_on_row_1": (lambda page: photographed(painted(page, 5, 67, 205, 74, (30, 70, 40))), "hidden"),
+    "a_pencil_on_it": (lambda page: photographed(painted(page, 25, 85, 140, 92, (30, 70, 40))), "row_hidden"),
+    "a_pencil_on_row_1": (lambda page: photographed(painted(page, 5, 67, 205, 74, (30, 70, 40))), "row_hidden"),
     "glare": (lambda page: cv2.circle(photographed(page), (430, 700), 110, (255,) * 3, -1), "hidden"),
     "blurred": (lambda page: cv2.GaussianBlur(photographed(page), (0, 0), 4.4), "blurred"),
 }

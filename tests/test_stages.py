@@ -1,5 +1,6 @@
 """Each stage of finding the table, alone, on small generated inputs."""
 
+import itertools
 import subprocess
 import threading
 from dataclasses import replace
@@ -115,7 +116,7 @@ def evidence(places):
 @pytest.mark.parametrize("seen", [EDGES, [280, 340, 580, 640], [0, 740], []], ids=["ruled", "shaded", "frame", "open"])
 @pytest.mark.parametrize("centred", [True, False])
 def test_columns_lie_where_their_headings_and_any_lines_put_them(seen, centred):
-    starts = [(a + b) / 2 - 15 if centred else a + 6 for a, b in zip(EDGES, EDGES[1:], strict=False)]
+    starts = [(a + b) / 2 - 15 if centred else a + 6 for a, b in itertools.pairwise(EDGES)]
     headings = [Heading(role, (x, x + 30)) for role, x in zip(("oczka", "meld", "pkt") * 2, starts, strict=True)]
     ink = np.where(np.abs(np.arange(800)[:, None] - EDGES).min(1) > 12, 0.2, 0)
     columns = columns_under((tuple(headings[:3]), tuple(headings[3:])), replace(evidence(seen), ink=ink), [])
@@ -158,7 +159,7 @@ def test_tall_digits_one_under_another_split_no_cell():
 
 def test_softness_rises_with_blur():
     picture = paper()
-    cv2.putText(picture, "58 20 2 14+21", (20, 100), 0, 1, 60, 1)
+    picture[::20] = picture[:, ::50] = 60
     values = [softness(cv2.GaussianBlur(picture, (0, 0), sigma)) for sigma in (0.4, 1.2, 2.2)]
     assert values == sorted(values) and values[0] < 0.7 < 0.8 < values[-1]
 

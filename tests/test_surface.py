@@ -3,6 +3,8 @@
 import dataclasses
 import inspect
 import json
+import re
+from functools import cached_property
 
 import pytest
 import typer.main
@@ -30,7 +32,12 @@ def commands():
 
 def routes(folder):
     rules = create_app(Archive(folder), Guard(folder, False), "en").url_map.iter_rules()
-    return [f"{method} {rule.rule}" for rule in rules for method in sorted(rule.methods & {"GET", "POST"})]
+    found = []
+    for rule in rules:
+        choice = re.search(r"<any\((.*)\):\w+>", rule.rule)
+        paths = [rule.rule.replace(choice[0], word) for word in choice[1].split(", ")] if choice else [rule.rule]
+        found += [f"{method} {path}" for path in paths for method in sorted(rule.methods & {"GET", "POST"})]
+    return found
 
 
 def python_names():
@@ -45,7 +52,11 @@ def python_names():
                     f"{name}({parameter.name}{'' if parameter.kind == parameter.KEYWORD_ONLY else f' at {place}'})"
                 )
         if inspect.isclass(thing):
-            found += [f"{name}.{member}" for member in dir(thing) if isinstance(getattr(thing, member), property)]
+            found += [
+                f"{name}.{member}"
+                for member in dir(thing)
+                if isinstance(getattr(thing, member), property | cached_property)
+            ]
     return found
 
 

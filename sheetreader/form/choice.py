@@ -12,7 +12,7 @@ from sheetreader.form import ends
 from sheetreader.form.columns import Block, blocks_of, columns_by_width, columns_under
 from sheetreader.form.headings import HeaderLine, Heading, Word, header_lines, headings_among, line_picture, read_words
 from sheetreader.form.layout import deal_table, evidence_in
-from sheetreader.form.refusal import mirror_image
+from sheetreader.form.refusal import mirror_image, only_shows_through
 from sheetreader.form.table import DealTable, box
 from sheetreader.form.trace import Trace
 from sheetreader.recognition.cutting import BLANK, Patch, cut, strength
@@ -128,7 +128,7 @@ def tables_in(recognisers: Recognisers, gray: Image, ruling: Ruling, trace: Trac
     _refuse_mirror_image(recognisers, gray, lines)
     some = any(len({heading.role for heading in each.headings}) >= 2 for each in attempts)
     headings: HeadingsRead = "some" if some else "none"
-    for turn in turns:
+    for turn in () if only_shows_through(ruling) else turns:
         if table := _by_build(recognisers, gray, turn, [each for each in attempts if each.line.ruling is turn]):
             return Choice([table], headings)
     return Choice([], headings)

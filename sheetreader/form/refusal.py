@@ -6,7 +6,7 @@ import numpy as np
 
 from sheetreader.errors import UnreadableError
 from sheetreader.model.reading import Row
-from sheetreader.vision.quality import contrast, softness
+from sheetreader.vision.quality import contrast, edge_softness
 from sheetreader.vision.ruling import Ruling, upright_lines
 from sheetreader.vision.text import words_in
 from sheetreader.vision.warp import Image, shrunk
@@ -15,12 +15,13 @@ DARKEST_PHOTO = 35  # of 255, in its brightest twentieth
 BORDER = 0.012  # of the photo's longer side
 MANY_ROWS, FEW_COLUMNS = 8, 3
 BLANK_PHOTO = 0.05  # a photo with no darker marks shows nothing, sharp or not
-SHOWING_THROUGH = 0.2  # marks paler than this share of the paper's brightness are on its other side
+# Marks paler than these shares of the paper's brightness are on its other side: if they are mirrored, and in any case.
+PALE, SHOWING_THROUGH = 0.2, 0.1
 # Softness is that of vision/quality.py, at 32 pixels a row. Unsure are the written cells read with under 90%.
 SOFT, VERY_SOFT = 0.8, 0.865
 UNSURE_INK = 0.9
 SOME_UNSURE, MOST_UNSURE = 0.4, 0.8
-SHEET_PIXELS = 900  # a sheet that fills a photo of this height has about 32 pixels a row
+ROW_PIXELS, SHEET_PIXELS = 32, 900  # the height of a row, and of a photo whose sheet has such rows
 
 
 def _side_cut_off(ruling: Ruling, shape: tuple[int, ...]) -> str | None:
@@ -30,6 +31,21 @@ def _side_cut_off(ruling: Ruling, shape: tuple[int, ...]) -> str | None:
     beyond = {"left": x < near, "right": x > shape[1] - near, "top": y < near, "bottom": y > shape[0] - near}
     sides = [side for side, flags in beyond.items() if flags.mean(1).max() > 0.5]
     return sides[0] if len(sides) == 1 and len(ruling.run.lines) > MANY_ROWS else None
+
+
+def _is_blurred(gray: Image) -> bool:
+    small = shrunk(gray, min(SHEET_PIXELS / max(gray.shape), 1))
+    return edge_softness(small) > SOFT and contrast(small) > BLANK_PHOTO
+
+
+def _contrast(ruling: Ruling) -> float:
+    picture = ruling.flat.picture[ruling.flat.rows(ruling.run.span), ruling.flat.columns(ruling.across)]
+    return contrast(shrunk(picture, min(ROW_PIXELS / ruling.run.pitch, 1)))
+
+
+def only_shows_through(ruling: Ruling) -> bool:
+    """Whether the rules and all the writing are too faint to be on this side of the paper."""
+    return _contrast(ruling) < SHOWING_THROUGH
 
 
 def _is_a_grid(ruling: Ruling) -> bool:
@@ -47,15 +63,15 @@ def why_no_table(gray: Image, rulings: Sequence[Ruling], partly_headed: Sequence
     for ruling in partly_headed:
         if side := _side_cut_off(ruling, gray.shape):
             return UnreadableError(f"cut_{side}")
-    small = shrunk(gray, min(SHEET_PIXELS / max(gray.shape), 1))
-    if softness(small) > VERY_SOFT and contrast(small) > BLANK_PHOTO:
+    if _is_blurred(gray):
         return UnreadableError("blurred")
+    if any(len(ruling.run.lines) > MANY_ROWS and only_shows_through(ruling) for ruling in rulings[:1]):
+        return UnreadableError("back_of_page")
     return UnreadableError("other_table" if any(map(_is_a_grid, rulings)) else "no_table")
 
 
 def mirror_image(ruling: Ruling) -> UnreadableError:
-    picture = ruling.flat.picture[ruling.flat.rows(ruling.run.span), ruling.flat.columns(ruling.across)]
-    return UnreadableError("back_of_page" if contrast(picture) < SHOWING_THROUGH else "mirrored")
+    return UnreadableError("back_of_page" if _contrast(ruling) < PALE else "mirrored")
 
 
 def blur_troubles(rows: Sequence[Row], blur: float, insisted: bool) -> tuple[str, ...]:
