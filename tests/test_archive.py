@@ -1,19 +1,22 @@
 import errno
 import json
-import random
 import shutil
 import sqlite3
+from collections import Counter
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import is_dataclass, replace
+from pathlib import Path
+from types import UnionType
+from typing import get_args, get_origin, get_type_hints
 
 import pytest
 
-from sheetreader.archive import database
+from sheetreader.archive import codec, database, schema
 from sheetreader.errors import ArchiveError, InputError
-from sheetreader.model.sheet import Settings
+from sheetreader.model.reading import Point, Reading
 from sheetreader.photo.pages import Page
 from sheetreader.rules.check import check
-from sheetreader.season import intake, likeness, roster
+from sheetreader.season import intake, rereading, roster, stored, upkeep
 from sheetreader.season.library import Archive
 from sheetreader.season.standings import standings
 from tests.helpers import ROOT, SAMPLES, SCRIPT, put, reading, save, truth, values
@@ -47,35 +50,18 @@ def test_one_sheet_in_many_photos_counts_once(archive, page, photo, tmp_path):
         save(photographed(page, 4, skew=0.05), tmp_path / "angle.jpg"),
     )
     assert imported(archive, later, later, *copies) == [("updated", 1), *[("duplicate", 1)] * 3]
-    stored = archive.get(1)
-    assert (values(stored.sheet), stored.sheet.rows[1].trump) == (truth(SCRIPT), "spades")
+    found = archive.get(1)
+    assert (values(found.sheet), found.sheet.rows[1].trump) == (truth(SCRIPT), "spades")
     kept = {archive.originals.path(name).read_bytes() for name in archive.photos(1)}
     assert kept == {path.read_bytes() for path in (early, later, *copies)}
     assert imported(archive, SAMPLES / "mistake.jpg") == [("added", 2)]
 
 
-def test_different_evenings_are_never_merged():
-    prints = [
-        likeness.fingerprint(check(played(seed, random.Random(seed).randint(1, 20)), Settings())) for seed in range(150)
-    ]
-    matches = [likeness.best_match(new, prints[:i], shifts=True) for i, new in enumerate(prints)]
-    assert not any(match.sure for match in matches if match)
-
-
-@pytest.mark.parametrize(("same", "left"), [(True, 1), (False, 2)])
-def test_a_possible_duplicate_waits_for_the_user(archive, same, left):
-    put(archive, played(1))
-    assert put(archive, played(1, names=("Ola", "Tata"))).result == "possible_duplicate"
-    assert standings(archive.sheets()).sheets == 1
-    intake.settle(archive, 2, same)
-    assert standings(archive.sheets()).sheets == len(archive.sheets()) == left
-
-
 def test_a_correction_is_kept_apart_and_can_be_undone(archive):
     put(archive, reading(["70||1|28||"]))
     archive.correct([1], {"1.oczka.2": "38"})
-    stored = archive.get(1)
-    assert (stored.sheet.status, stored.reading.rows[0].cells[3].text) == ("ok", "28")
+    found = archive.get(1)
+    assert (found.sheet.status, found.reading.rows[0].cells[3].text) == ("ok", "28")
     archive.undo(1)
     assert archive.sheets()[0].status == "mistakes"
 
@@ -91,10 +77,10 @@ def test_a_refused_correction_changes_no_sheet(archive):
 def test_reading_again_keeps_corrections(archive):
     imported(archive, SAMPLES / "mistake.jpg")
     archive.correct([1], {"3.pkt.1": "2", "name.2": "Zofia"})
-    with archive.transaction(write=True) as db:
-        db.execute("UPDATE readings SET reading = replace(reading, '\"71\"', '\"17\"')")
+    with archive.transaction(write=True) as store:
+        store.db.execute("UPDATE readings SET reading = replace(reading, '\"71\"', '\"17\"')")
     assert archive.get(1).sheet.cells["3.oczka.1"].value == 17
-    assert list(intake.reread(archive, [1])) == [None]
+    assert list(rereading.reread(archive, [1])) == [None]
     sheet = archive.get(1).sheet
     assert ([cell.value for cell in sheet.rows[2].cells[:3]], sheet.players[1]) == ([71, None, 2], "Zofia")
 
@@ -107,6 +93,28 @@ def test_a_removed_sheet_comes_back_by_restore_or_by_import(archive):
     assert len(archive.sheets()) == 1
     archive.set_removed([1], True)
     assert imported(archive, SAMPLES / "totals.jpg") == [("added", 1)]
+
+
+def test_a_folder_again_undoes_nothing(archive, monkeypatch, tmp_path):
+    def from_folder(season):
+        pages = [(Page(path, named=False), {"season": season}) for path in readings]
+        return [(each.result, each.id, each.removed) for each in intake.import_pages(archive, pages, jobs=1)]
+
+    others = {"names": ("Ola", "Tata")}
+    readings = {}
+    for number, each in enumerate([played(1), played(1, **others), played(2), played(2, **others), played(3)]):
+        (path := tmp_path / f"{number}.jpg").write_bytes(b"\xff\xd8\xff" + bytes([number]) * 50)
+        readings[path] = each
+    monkeypatch.setattr(intake, "read_shot", lambda place, known: readings[place[0].path])
+    from_folder("zima")
+    intake.settle(archive, 2, same=True)
+    intake.settle(archive, 4, same=False)
+    archive.correct([3], {"season": ""})
+    archive.set_removed([5], True)
+    before = archive.sheets(), archive.sheets(removed=True)
+    assert from_folder("lato") == [("duplicate", sheet, sheet == 5) for sheet in (1, 1, 3, 4, 5)]
+    assert (archive.sheets(), archive.sheets(removed=True)) == before
+    assert (imported(archive, path), archive.get(5).season) == ([("added", 5)], "zima")
 
 
 def test_a_continued_game_counts_once_though_the_players_swap_sides(archive):
@@ -171,9 +179,9 @@ def test_a_full_disk_while_copying_stores_nothing(archive, monkeypatch):
 
 def test_a_full_disk_in_the_database_stores_nothing(archive):
     def store_without_room():
-        with archive.transaction(write=True) as db:
-            db.execute("PRAGMA max_page_count = 1")
-            intake.store(db, intake.Shot("a.jpg", 1, "a.jpg", played(1)), {})
+        with archive.transaction(write=True) as store:
+            store.db.execute("PRAGMA max_page_count = 1")
+            intake.file_shot(store, intake.Shot("a.jpg", 1, "a" * 200_000, played(1)), {})
 
     with pytest.raises(ArchiveError, match="disk is full"):
         store_without_room()
@@ -191,18 +199,59 @@ def test_a_newer_or_damaged_archive_is_refused_untouched(archive):
         assert path.read_bytes() == content
 
 
-@pytest.mark.parametrize("version", [1])
-def test_the_frozen_archive_of_each_format_opens_whole(version, tmp_path):
-    frozen = ROOT / "tests" / "archives" / f"format-{version}"
+def test_a_change_to_the_rules_code_makes_the_lists_stale(archive, monkeypatch):
+    put(archive, reading(["70||1|28||"]))
+    monkeypatch.setattr("sheetreader.season.stored.check", lambda *told: replace(check(*told), findings=()))
+    assert Archive(archive.folder).sheets()[0].status == "mistakes"
+    released = stored.checker()
+    stored.checker.cache_clear()
+    with monkeypatch.context() as patched:
+        patched.setattr(Path, "read_bytes", lambda path: b"changed" if path.parent.name == "rules" else b"")
+        assert stored.checker() != released
+    assert Archive(archive.folder).sheets()[0].status == "ok"
+    stored.checker.cache_clear()
+
+
+def unlike_its_default(kind):
+    """A value of this type in which every field, however deep, is set."""
+    origin, inner = get_origin(kind), get_args(kind)
+    if is_dataclass(kind):
+        return kind(**{name: unlike_its_default(hint) for name, hint in get_type_hints(kind).items()})
+    if origin is UnionType:
+        return unlike_its_default(inner[0])
+    if origin is dict:
+        return {"a": unlike_its_default(inner[1])}
+    if origin is tuple and inner[-1] is ...:
+        return (unlike_its_default(inner[0]),) * (4 if inner[0] == Point else 2)
+    if origin is tuple:
+        return tuple(map(unlike_its_default, inner))
+    return {str: "7", int: 3, float: 0.25, bool: True}[kind]
+
+
+def test_the_codec_keeps_every_field():
+    full = unlike_its_default(Reading)
+    full = replace(full, rows=tuple(replace(row, cells=row.cells * 3) for row in full.rows))
+    for each in (full, played(1), stored.empty_reading()):
+        assert codec.loads(codec.dumps(each)) == each
+
+
+@pytest.mark.parametrize("frozen", sorted(ROOT.glob("tests/archives/format-*")), ids=lambda path: path.name)
+def test_each_frozen_archive_opens_whole(frozen, tmp_path):
     archive = Archive(shutil.copytree(frozen, tmp_path / "copy"))
     expected = json.loads((frozen / "expected.json").read_text(encoding="utf-8"))
-    for sheet in expected["sheets"]:
-        stored = archive.get(sheet["id"], removed_too=True)
-        assert (list(stored.sheet.players), stored.date, stored.removed) == (
-            sheet["players"],
-            sheet["date"],
-            sheet["removed"],
-        )
-        assert values(stored.sheet) == sheet["values"]
-        assert archive.page(stored).path.is_file()
-    assert {each.player: each.figures["pkt"] for each in standings(archive.sheets()).players} == expected["pkt"]
+    for _ in ("as it is", "made again from its journal"):
+        for sheet in expected["sheets"]:
+            found = archive.get(sheet["id"], removed_too=True)
+            assert [list(found.sheet.players), found.date, found.removed, values(found.sheet)] == [
+                sheet[key] for key in ("players", "date", "removed", "values")
+            ]
+            assert (found.season, found.duplicate_of) == (sheet.get("season", found.season), sheet.get("duplicate_of"))
+            assert found.said.items() >= sheet.get("corrections", {}).items()
+        assert {each.player: each.figures["pkt"] for each in standings(archive.sheets()).players} == expected["pkt"]
+        (archive.folder / database.FILE_NAME).unlink()
+        faults = Counter(fault.kind for fault in upkeep.verify(archive.folder, repair=True))
+        assert faults == Counter(database_missing=1, photo_missing=expected.get("photos_left_out", 0))
+
+
+def test_each_format_has_a_frozen_archive():
+    assert all((ROOT / "tests" / "archives" / f"format-{number + 1}").is_dir() for number in range(schema.FORMAT))

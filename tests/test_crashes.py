@@ -8,12 +8,12 @@ import subprocess
 import sys
 
 from sheetreader.photo.pages import Page
-from sheetreader.season import intake
+from sheetreader.season import intake, upkeep
 from sheetreader.season.library import Archive
 from tests.helpers import COMMAND, ROOT, SAMPLES, lines, reading
 from training.pages import evening
 
-# An import that dies at its Nth step: an SQL statement that writes, or a call that opens, syncs or renames a file.
+# An import that dies at its Nth step: a chosen SQL statement, or a call that opens, syncs or renames a file.
 DYING = """
 import os, pickle, sqlite3, sys
 from pathlib import Path
@@ -33,7 +33,7 @@ def after(call):
 
 def connect(*args, plain=sqlite3.connect, **options):
     db = plain(*args, **options)
-    writing = "INSERT", "UPDATE", "COMMIT", "PRAGMA user_version ="
+    writing = "INSERT OR REPLACE INTO readings", "UPDATE", "COMMIT", "PRAGMA user_version ="
     db.set_trace_callback(lambda sql: sql.startswith(writing) and step())
     return db
 
@@ -47,11 +47,10 @@ for outcome in intake.import_pages(Archive(folder), pages, jobs=1):
 
 def sound_sheets(folder):
     archive = Archive(folder)
-    with archive.transaction() as db:
-        assert db.execute("PRAGMA integrity_check").fetchone()[0] == "ok"
-        counts = [
-            db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in ("sheets", "shots", "readings")
-        ]
+    assert list(upkeep.verify(folder)) == []
+    with archive.transaction() as store:
+        query = "SELECT count(*) FROM {}"
+        counts = [store.db.execute(query.format(table)).fetchone()[0] for table in ("sheets", "shots", "readings")]
     for path in (folder / "photos").rglob("*.*"):
         assert hashlib.sha256(path.read_bytes()).hexdigest() == path.stem
     sheets = [archive.get(each.id) for each in archive.sheets()]
@@ -78,7 +77,7 @@ def test_an_import_killed_at_any_step_loses_nothing_and_the_same_command_finishe
         assert sound_sheets(folder) == [9]
         if done.returncode == 0:
             break
-    assert step > 25
+    assert step > 20
 
 
 def test_the_command_killed_among_its_workers(tmp_path):

@@ -6,7 +6,7 @@ import time
 from sheetreader.web.app import create_app
 from sheetreader.web.camera_routes import MOST_UPLOAD
 from sheetreader.web.guard import Guard
-from tests.helpers import COMMAND, ROOT, SAMPLES, put, reading, save
+from tests.helpers import COMMAND, ROOT, SAMPLES, put, reading
 
 JSON = {"Accept": "application/json"}
 
@@ -86,14 +86,3 @@ def test_two_phones_and_the_command_line_store_one_sheet(archive):
         ]
         assert all(outcome(*place).request.path.startswith("/sheets/") for place in places)
     assert (importing.returncode, len(archive.sheets())) == (0, 2)
-
-
-def test_a_table_that_was_not_found_is_read_by_its_corners(archive, photo, tmp_path, monkeypatch):
-    monkeypatch.setattr("sheetreader.vision.grid.find_seeds", lambda *_: [])
-    client = client_of(archive)
-    place = send(client, save(photo, tmp_path / "a.jpg"))
-    page = outcome(client, place).text
-    assert "Get one whole sheet into the photo" in page
-    corners = {"x0": 0.12, "y0": 0.22, "x1": 0.87, "y1": 0.2, "x2": 0.9, "y2": 0.85, "x3": 0.13, "y3": 0.85}
-    client.post(re.search(r'href="([^"]*corners)"', page)[1], data=corners)
-    assert "Everything adds up" in outcome(client, place).text

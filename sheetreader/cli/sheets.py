@@ -46,14 +46,15 @@ def import_(
     melds_in_oczka: c.MeldsIn = None,
 ) -> None:
     """Read photos and store them in the archive."""
-    from sheetreader.season import folders, register, roster, second_look
+    from sheetreader.season import folders, roster, second_look
     from sheetreader.season.intake import import_pages
     from sheetreader.season.questions import needs_a_look
+    from sheetreader.season.register import Register
 
     said, archive = c.given(context) | dated(date, season), c.open_archive(folder)
     pages = c.find_pages(paths, lang, leave_out=[archive.folder / name for name in ("photos", "waiting", "incoming")])
     with archive.transaction() as store:
-        people = register.load(store)
+        people = Register.of(store)
     places = [(page, folders.said_by(page.folders, people) | said) for page in pages]
     counts, touched, failures = Counter[str](), set(), []
     known_before, added = roster.known(archive), set()

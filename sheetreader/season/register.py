@@ -171,9 +171,6 @@ def _folded(statements: tuple[Statement, ...]) -> Register:
     return Register(statements)
 
 
-load = Register.of
-
-
 def meet(store: Store, stored: "Stored") -> None:
     """Note the names that are new on a sheet, so that their first spelling stands for all later ones."""
     register, sheet = Register.of(store), stored.sheet

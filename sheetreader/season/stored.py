@@ -15,6 +15,7 @@ from sheetreader.rules.check import check
 from sheetreader.season import days, ledger, likeness, links, papers, register, summary
 from sheetreader.season.composition import NOTHING, TYPED, Composed, Place, about_no_row, compose, empty_row
 from sheetreader.season.papers import Act, Paper
+from sheetreader.season.register import Register
 
 TYPED_ROWS = 20
 DAMAGED = "damaged_reading"  # the trouble of a sheet whose stored reading cannot be used
@@ -107,7 +108,7 @@ def view(store: Store, paper: Paper, shown: int, borrows: bool = True) -> Stored
         source=shot.source,
         removed=paper.removal is not None,
         duplicate_of=papers.in_question(store, paper),
-        season=register.load(store).season(said.get("season")),
+        season=Register.of(store).season(said.get("season")),
         paper=paper,
         shown=shown,
         entries=composed.entries,
@@ -123,7 +124,7 @@ def load(store: Store, sheet: int, removed_too: bool = False) -> Stored:
 
 def with_people(store: Store, stored: Stored) -> Stored:
     """With each name as the archive knows that person."""
-    return replace(stored, sheet=register.load(store).applied(stored.sheet))
+    return replace(stored, sheet=Register.of(store).applied(stored.sheet))
 
 
 def record(store: Store, sheet: int, said: Mapping[str, str], origin: Origin = "person") -> None:

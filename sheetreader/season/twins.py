@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from sheetreader.archive.store import Store
 from sheetreader.model.reading import Reading
-from sheetreader.season import likeness, register
+from sheetreader.season import likeness
 from sheetreader.season.likeness import Likeness
+from sheetreader.season.register import Register
 from sheetreader.season.stored import load
 
 SAME = 20.0
@@ -50,7 +51,7 @@ def _same_evening(one: Reading, other: Reading) -> bool:
 
 
 def _judged(store: Store, new: Candidate, sheet: int, alike: Likeness, among: int) -> Twin | None:
-    other, people = load(store, sheet), register.load(store)
+    other, people = load(store, sheet), Register.of(store)
     pairs = list(zip(people.pair(new.players), people.pair(other.sheet.players), strict=True))
     written = zip(
         *(people.pair(name.text for name in each.names) for each in (new.reading, other.reading)), strict=True

@@ -36,7 +36,7 @@ function numberButtons(holder, input) {
       ...numbers.map(({ text, start, end }) => {
         const button = Object.assign(document.createElement("button"), { type: "button", textContent: text });
         button.setAttribute("aria-label", holder.dataset.label.replace("#", text));
-        button.setAttribute("aria-pressed", start <= input.selectionStart && input.selectionEnd <= end);
+        button.setAttribute("aria-pressed", start === input.selectionStart && input.selectionEnd === end);
         button.addEventListener("click", () => {
           input.focus({ preventScroll: true });
           input.setSelectionRange(start, end);
