@@ -55,7 +55,7 @@ def test_a_jump_in_the_printed_numbers_is_a_question_about_that_row(tmp_path):
 
 
 def showing_through(page):
-    return cv2.GaussianBlur(255 - (255 - page[:, ::-1]) // 8, (0, 0), 1.5)
+    return cv2.GaussianBlur(255 - (255 - page[:, ::-1]) // 6, (0, 0), 1.2)
 
 
 def grid_of_squares(page):

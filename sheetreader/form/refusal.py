@@ -5,32 +5,37 @@ from collections.abc import Sequence
 import numpy as np
 
 from sheetreader.errors import UnreadableError
+from sheetreader.form.table import DealTable
 from sheetreader.model.reading import Row
 from sheetreader.vision.quality import contrast, edge_softness
 from sheetreader.vision.ruling import Ruling, upright_lines
 from sheetreader.vision.text import words_in
-from sheetreader.vision.warp import Image, shrunk
+from sheetreader.vision.warp import Floats, Image, shrunk
 
 DARKEST_PHOTO = 35  # of 255, in its brightest twentieth
 BORDER = 0.012  # of the photo's longer side
 MANY_ROWS, FEW_COLUMNS = 8, 3
+WALL = 0.3  # of the strength of the level rules
 BLANK_PHOTO = 0.05  # a photo with no darker marks shows nothing, sharp or not
 # Marks paler than these shares of the paper's brightness are on its other side: if they are mirrored, and in any case.
 PALE, SHOWING_THROUGH = 0.2, 0.1
 # Softness is that of vision/quality.py, at 32 pixels a row. Unsure are the written cells read with under 90%.
 SOFT, VERY_SOFT = 0.8, 0.865
 UNSURE_INK = 0.9
-SOME_UNSURE, MOST_UNSURE = 0.4, 0.8
+FEW_UNSURE, MANY_UNSURE, MOST_UNSURE = 0.15, 0.4, 0.85
 ROW_PIXELS, SHEET_PIXELS = 32, 900  # the height of a row, and of a photo whose sheet has such rows
 
 
+def _side_beyond(points: Floats, shape: tuple[int, ...], margin: float) -> str | None:
+    """The side of the photo that most of these points lie beyond, or within `margin` pixels of."""
+    x, y = points.T
+    beyond = {"left": x < margin, "right": x > shape[1] - margin, "top": y < margin, "bottom": y > shape[0] - margin}
+    return next((side for side, flags in beyond.items() if flags.mean() > 0.5), None)
+
+
 def _side_cut_off(ruling: Ruling, shape: tuple[int, ...]) -> str | None:
-    """The side of the photo through which the rows leave it, if it is only one: a cloth leaves through more."""
     ends = ruling.flat.warp.to_photo([[(x, line.at) for line in ruling.run.lines] for x in ruling.across])
-    x, y, near = ends[..., 0], ends[..., 1], BORDER * max(shape)
-    beyond = {"left": x < near, "right": x > shape[1] - near, "top": y < near, "bottom": y > shape[0] - near}
-    sides = [side for side, flags in beyond.items() if flags.mean(1).max() > 0.5]
-    return sides[0] if len(sides) == 1 and len(ruling.run.lines) > MANY_ROWS else None
+    return next(filter(None, (_side_beyond(points, shape, BORDER * max(shape)) for points in ends)), None)
 
 
 def _is_blurred(gray: Image) -> bool:
@@ -49,12 +54,24 @@ def only_shows_through(ruling: Ruling) -> bool:
 
 
 def _is_a_grid(ruling: Ruling) -> bool:
-    """With many rows and columns, and writing in them, which a checked cloth lacks."""
-    if len(ruling.run.lines) <= MANY_ROWS:
-        return False
-    words = words_in(ruling.flat, ruling.across, ruling.run.span, ruling.run.pitch)
-    walls = [line for line in upright_lines(ruling, [ruling.run.span]) if line.strength > 0.3 * ruling.run.strength]
-    return len(words) > MANY_ROWS and len(walls) > FEW_COLUMNS
+    """With many rows and some columns, which the grain of a table lacks."""
+    left, right = ruling.across
+    lines = [line for line in upright_lines(ruling, [ruling.run.span]) if left < line.at < right]
+    walls = sum(line.strength > WALL * ruling.run.strength for line in lines)
+    return len(ruling.run.lines) > MANY_ROWS and walls > FEW_COLUMNS
+
+
+def _is_written_on(ruling: Ruling) -> bool:
+    """As a checked cloth is not."""
+    return len(words_in(ruling.flat, ruling.across, ruling.run.span, ruling.run.pitch)) > MANY_ROWS
+
+
+def refuse_if_cut_off(table: DealTable, shape: tuple[int, ...]) -> None:
+    """A table whose headings were made out, but which has a whole column off the photo."""
+    for left, right in table.columns.values():
+        middles = table.warp.to_photo([((left + right) / 2, top) for top, _ in table.rows])
+        if side := _side_beyond(middles, shape, margin=0):
+            raise UnreadableError(f"cut_{side}")
 
 
 def why_no_table(gray: Image, rulings: Sequence[Ruling], partly_headed: Sequence[Ruling]) -> UnreadableError:
@@ -65,9 +82,10 @@ def why_no_table(gray: Image, rulings: Sequence[Ruling], partly_headed: Sequence
             return UnreadableError(f"cut_{side}")
     if _is_blurred(gray):
         return UnreadableError("blurred")
-    if any(len(ruling.run.lines) > MANY_ROWS and only_shows_through(ruling) for ruling in rulings[:1]):
+    grids = list(filter(_is_a_grid, rulings))
+    if grids and all(map(only_shows_through, grids)):
         return UnreadableError("back_of_page")
-    return UnreadableError("other_table" if any(map(_is_a_grid, rulings)) else "no_table")
+    return UnreadableError("other_table" if any(map(_is_written_on, grids)) else "no_table")
 
 
 def mirror_image(ruling: Ruling) -> UnreadableError:
@@ -78,8 +96,8 @@ def blur_troubles(rows: Sequence[Row], blur: float, insisted: bool) -> tuple[str
     """Blur that keeps the numbers from being read is a trouble. Past hope it is a refusal, unless someone insists."""
     inks = [ink.guesses[0] for row in rows for ink in row.cells]
     unsure = float(np.mean([p < UNSURE_INK for text, p in inks if text or p < UNSURE_INK] or [0]))
-    if blur < SOFT or unsure < SOME_UNSURE:
+    if blur < SOFT or unsure < FEW_UNSURE:
         return ()
-    if not insisted and (blur > VERY_SOFT or unsure > MOST_UNSURE):
+    if not insisted and unsure > (MANY_UNSURE if blur > VERY_SOFT else MOST_UNSURE):
         raise UnreadableError("blurred")
     return ("blurred",)

@@ -9,7 +9,7 @@ import numpy as np
 
 from sheetreader.errors import UnreadableError
 from sheetreader.form.choice import tables_in
-from sheetreader.form.refusal import why_no_table
+from sheetreader.form.refusal import refuse_if_cut_off, why_no_table
 from sheetreader.form.table import DealTable, box
 from sheetreader.form.trace import Trace
 from sheetreader.model.reading import Column, Quad
@@ -157,6 +157,7 @@ def find_deal_table(
     found = _search(recognisers, view, np.array(pointed) * view.scale if pointed else None, trace)
     table = found.table
     trace.table = found.view, table
+    refuse_if_cut_off(table, found.view.gray.shape)
     quad = table.patch(table.columns[Column(0, "pkt")], table.rows[len(table.rows) // 2]).quad
     if np.linalg.norm(quad[3] - quad[0]) < LEAST_ROW:
         raise UnreadableError("too_small")
