@@ -83,7 +83,7 @@ class Weighed:
 
     def share(self, holds: Callable[[World], bool], unlisted: float = 0.0) -> float:
         total = sum(world.weight for world in self.worlds) + unlisted
-        return sum(world.weight for world in self.worlds if holds(world)) / total
+        return sum(world.weight for world in self.worlds if holds(world)) / total if total else 0.0
 
     def informed(self, factor: Callable[[World], float]) -> "Weighed":
         """With what the rest of the sheet says about each world. Their weights keep their sum."""
