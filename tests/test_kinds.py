@@ -11,7 +11,7 @@ from sheetreader.model.sheet import ROW_KINDS, Settings
 from sheetreader.output import messages
 from sheetreader.rules import corrections
 from sheetreader.rules.check import check
-from tests.evenings import CROSSED_OUT, HABITS, WORD, evening
+from tests.habits import CROSSED_OUT, HABITS, WORD, evening
 from tests.helpers import kinds, reading
 
 WON = ["70||3|0||", "20|||70||2", "70||3|0||", "70||1|40||"]  # 7:2

@@ -8,7 +8,7 @@ from sheetreader import to_dict
 from sheetreader.model.reading import Day, Marks, Name
 from sheetreader.model.sheet import CHOICES
 from sheetreader.season import questions
-from tests.evenings import WORD, evening
+from tests.habits import WORD, evening
 from tests.helpers import put, reading
 
 
