@@ -16,7 +16,6 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any, TypeVar
 
-import openpyxl
 import pillow_heif
 import pypdfium2
 from PIL import Image
@@ -141,7 +140,8 @@ def content(path: Path) -> Any:
         case ".json":
             return json.loads(path.read_bytes())
         case ".xlsx":
-            return [list(sheet.values) for sheet in openpyxl.load_workbook(path)]
+            book = zipfile.ZipFile(path)
+            return {name: book.read(name).splitlines() for name in book.namelist() if name.startswith("xl/")}
         case ".pdf":
             return [page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(path)]
         case ".npz":
