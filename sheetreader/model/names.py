@@ -31,4 +31,6 @@ def alphabetical(name: str) -> tuple[str, ...]:
 
 def printable(text: str) -> str:
     """Without the control characters that could steer a terminal, and the bytes of a file name that are no text."""
+    if text.isprintable():
+        return text
     return "".join("?" if unicodedata.category(char) in ("Cc", "Cs") else char for char in text)

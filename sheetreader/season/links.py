@@ -66,12 +66,15 @@ class WholeGame:
     start: Score  # what it brought from before its first sheet
 
 
-def _agree(mine: Sequence[str | None], theirs: Sequence[str | None]) -> bool:
-    return all(a is None or b is None or a == b for a, b in zip(mine, theirs, strict=True))
-
-
 def _swapped(mine: Sequence[str | None], theirs: Players) -> bool:
-    return any(name and name == other for name, other in zip(mine, theirs[::-1], strict=True))
+    left, right = mine
+    return (left is not None and left == theirs[1]) or (right is not None and right == theirs[0])
+
+
+def _may_be(mine: Sequence[str | None], theirs: Players) -> bool:
+    """Whether two pairs are one, as far as their names are known."""
+    facing = theirs[::-1] if _swapped(mine, theirs) else theirs
+    return all(a is None or b is None or a == b for a, b in zip(mine, facing, strict=True))
 
 
 def _as_seen_by(players: Sequence[str | None], theirs: Players, score: Sequence[int]) -> Score:
@@ -115,7 +118,7 @@ def refuse_misfit(store: Store, stored: "Stored", earlier: int) -> None:
     (before,) = summary.read(store, [earlier])
     play, players = before.unfinished(), Register.of(store).pair(stored.sheet.players)
     theirs = play.players if play else before.pairs[-1]
-    if not _agree(players, theirs[::-1] if _swapped(players, theirs) else theirs):
+    if not _may_be(players, theirs):
         raise InputError("link_strangers", {"id": earlier, "players": " - ".join(name or "?" for name in theirs)})
     if play is None:
         raise InputError("link_finished", {"id": earlier})
@@ -137,12 +140,11 @@ def _offers(sheet: Summary, sheets: Sequence[Summary]) -> list[Link]:
     taken = {each.continues for each in sheets if each.id != sheet.id}
     found = []
     for other in reversed(sheets):
-        play = other.unfinished()
-        if play is None or other.id in taken or other.duplicate_of:
+        if other.id in taken or other.duplicate_of or not any(_may_be(sheet.players, pair) for pair in other.pairs):
             continue
-        theirs = play.players[::-1] if _swapped(sheet.players, play.players) else play.players
-        if _agree(sheet.players, theirs) and not _leads_to(sheet.id, other.id, continues):
-            found.append(Link(other, _brought(sheet.players, other)))
+        play = other.unfinished()
+        if play and _may_be(sheet.players, play.players) and not _leads_to(sheet.id, other.id, continues):
+            found.append(Link(other, _as_seen_by(sheet.players, play.players, play.score)))
     return sorted(found, key=lambda link: not _is_before(link.sheet, sheet))
 
 

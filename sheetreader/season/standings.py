@@ -134,9 +134,7 @@ def _ranked(players: Sequence[Standing]) -> list[Standing]:
 
 def standings(sheets: Sequence[Summary], counting: Counting = "written", undated: int = 0) -> Standings:
     counted = [sheet for sheet in sheets if sheet.duplicate_of is None]
-    everyone = {name for sheet in counted for name in sheet.players}
-    everyone |= {name for sheet in counted for play in sheet.plays(counting) for name in play.players}
-    players = {name: Standing(name) for name in everyone if name}
+    players = {name: Standing(name) for name in set[str]().union(*(sheet.everyone for sheet in counted))}
     lines: dict[str, list[Sequence[int]]] = {name: [] for name in players}  # a game's figures, in the order of FIGURES
     game_days = []
     for sheet in counted:

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from sheetreader.archive.store import Store
+from sheetreader.archive.store import Listed, Store
 from sheetreader.model.address import NameAddress
 from sheetreader.model.sheet import Deal, Game, Players, Score, Sheet
 from sheetreader.season.register import Register
@@ -43,25 +43,28 @@ class Play(NamedTuple):
         return left, right
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Summary:
     id: int
     date: str | None
     season: str | None
     photographed: str | None
     players: list[str | None]
+    pairs: list[Players]  # the sheet's own players, then those who took over
+    games: list[list[int]]  # the scores as written
     status: str
     verdict: str
     doubts: int
-    written: Sequence[Play]
-    rules: Sequence[Play]
     spellings: Mapping[str, str]  # of names that wait to be confirmed, by their addresses
     continues: int | None
     duplicate_of: int | None
     removed: bool
+    packed: tuple[str, str] = field(repr=False)  # the plays under each counting; a list has no need to unpack them
 
-    def plays(self, counting: Counting) -> Sequence[Play]:
-        return self.written if counting == "written" else self.rules
+    def plays(self, counting: Counting) -> list[Play]:
+        written, by_rules = self.packed
+        text = by_rules if counting == "rules" and by_rules else written
+        return [Play(self.pairs[pair], *rest) for pair, *rest in json.loads(text)]
 
     def unfinished(self, counting: Counting = "written") -> Play | None:
         """The game that another sheet may go on with."""
@@ -69,21 +72,12 @@ class Summary:
         return plays[-1] if plays and plays[-1].goes_on and not self.removed else None
 
     @property
-    def games(self) -> list[list[int]]:
-        return [list(play.score) for play in self.written]
-
-    @property
-    def pairs(self) -> list[Players]:
-        """The sheet's own players, then those who took over."""
-        return list(dict.fromkeys([(self.players[0], self.players[1]), *(play.players for play in self.written)]))
-
-    @property
     def everyone(self) -> set[str]:
         return {name for pair in self.pairs for name in pair if name}
 
     @property
     def unnamed(self) -> bool:
-        return None in self.players or any(None in play.players for play in self.written)
+        return any(None in pair for pair in self.pairs)
 
 
 def points_of(deal: Deal, counting: Counting) -> Score:
@@ -129,51 +123,54 @@ def waiting_spellings(stored: "Stored") -> dict[str, str]:
 
 
 def dumps(stored: "Stored") -> str:
+    """Three lines: what lists need, the plays as written, and the plays by the rules if they differ."""
     sheet = stored.sheet
     written, rules = _plays(sheet, "written"), _plays(sheet, "rules")
+    pairs = list(dict.fromkeys([sheet.players, *(play.players for play in (*written, *rules))]))
     figures = {
         "date": stored.date,
         "season": stored.season,
         "photographed": stored.reading.taken,
-        "players": sheet.players,
+        "pairs": pairs,
+        "games": [game.pkt for game in sheet.games],
         "status": sheet.status,
         "verdict": sheet.verdict,
         "doubts": sum(finding.severity == "doubt" for finding in sheet.findings),
-        "written": written,
-        "rules": None if rules == written else rules,
         "spellings": waiting_spellings(stored),
     }
-    return json.dumps(figures, separators=(",", ":"))
+
+    def packed(plays: Sequence[Play]) -> str:
+        return json.dumps([(pairs.index(players), *rest) for players, *rest in plays], separators=(",", ":"))
+
+    return "\n".join([json.dumps(figures), packed(written), "" if rules == written else packed(rules)])
+
+
+def _loaded(listed: Listed, register: Register) -> Summary:
+    head, written, by_rules = listed.summary.split("\n")
+    figures = json.loads(head)
+    pairs = [register.pair(pair) for pair in figures["pairs"]]
+    return Summary(
+        id=listed.id,
+        date=figures["date"],
+        season=register.season(figures["season"]),
+        photographed=figures["photographed"],
+        players=list(pairs[0]),
+        pairs=pairs,
+        games=figures["games"],
+        status=figures["status"],
+        verdict=figures["verdict"],
+        doubts=figures["doubts"],
+        spellings=figures["spellings"],
+        continues=listed.continues,
+        duplicate_of=listed.duplicate_of,
+        removed=listed.removed,
+        packed=(written, by_rules),
+    )
 
 
 def read(store: Store, only: Sequence[int] | None = None, removed: bool | None = False) -> list[Summary]:
     """Summaries in the order of play, those without a day first: of the sheets that count, of the `removed` ones,
     or with None of both."""
-    register, found = Register.of(store), []
-    for listed in store.listed(only):
-        if removed in (None, listed.removed):
-            figures = json.loads(listed.summary)
-            written = _loaded(figures["written"], register)
-            found.append(
-                Summary(
-                    id=listed.id,
-                    date=figures["date"],
-                    season=register.season(figures["season"]),
-                    photographed=figures["photographed"],
-                    players=list(register.pair(figures["players"])),
-                    status=figures["status"],
-                    verdict=figures["verdict"],
-                    doubts=figures["doubts"],
-                    written=written,
-                    rules=_loaded(figures["rules"], register) if figures["rules"] else written,
-                    spellings=figures["spellings"],
-                    continues=listed.continues,
-                    duplicate_of=listed.duplicate_of,
-                    removed=listed.removed,
-                )
-            )
+    register = Register.of(store)
+    found = [_loaded(listed, register) for listed in store.listed(only) if removed in (None, listed.removed)]
     return sorted(found, key=lambda sheet: (sheet.date or "", sheet.id))
-
-
-def _loaded(plays: list[list[Any]], register: Register) -> list[Play]:
-    return [Play(register.pair(players), *rest) for players, *rest in plays]
