@@ -145,6 +145,7 @@ SHEET = st.fixed_dictionaries(
     {
         "points": st.lists(POINTS, min_size=1, max_size=7).map(" ".join),
         "names": st.sampled_from([("Ala", "Olek"), ("Olek", "Ala"), ("Ala", "Olek"), ("Ewa", "Ala"), (None, "Olek")]),
+        "later": st.sampled_from(["", "", "0:3 2:0 0:2 0:2", "1:0(2) 0:1"]),  # what another pair plays below
         "date": st.sampled_from(["", "2026-01-05", "2026-02-05", "2026-03-05"]),
         "beginning": st.sampled_from([{}, {"start": "2 1"}, "continues", "continues"]),
     }
@@ -166,8 +167,12 @@ def test_every_export_adds_up_to_the_standings(sheets, since):
     with tempfile.TemporaryDirectory() as folder:
         archive = Archive(Path(folder))
         for seed, sheet in enumerate(sheets):
-            made = reading(rows(seed, sheet["points"]), names=sheet["names"])
-            number = put(archive, made, {"date": sheet["date"]}).id
+            written, said = rows(seed, sheet["points"]), {"date": sheet["date"]}
+            if sheet["later"]:
+                row = len(written) + 1
+                written += ["|||||", *rows(seed, sheet["later"])]
+                said |= {f"{row}.kind": "players", f"{row}.name.1": "Tata", f"{row}.name.2": "Ewa"}
+            number = put(archive, reading(written, names=sheet["names"]), said, apart=seed != 3).id
             try:
                 link = sheet["beginning"] == "continues"
                 archive.correct([number], {"continues": str(max(number - 1, 1))} if link else sheet["beginning"])
@@ -203,8 +208,8 @@ def check_sums(archive, selection):
     data = json.loads(exported(archive, ".json", **selection))
     counted = [sheet for sheet in data["sheets"] if not sheet["duplicate_of"]]
     key = "games" if selection["counting"] == "written" else "games_by_rules"
-    winners = ((sheet["players"], game["winner"] == 0, game["winner"] == 1) for sheet in counted for game in sheet[key])
-    assert summed(winners) == due("games_won")
+    games = [(game["players"] or sheet["players"], game["winner"]) for sheet in counted for game in sheet[key]]
+    assert summed((pair, winner == 0, winner == 1) for pair, winner in games) == due("games_won")
     assert {each["player"]: each["pkt"] for each in data["standings"] if each["pkt"]} == due("pkt")
 
 
