@@ -137,3 +137,10 @@ def test_flags_outrank_the_box():
 )
 def test_the_closer(row, initials, closer):
     assert checked([[*row.split("|"), Note(closed=1, initials=initials)]]).deals[0].closed_by == closer
+
+
+def test_digits_that_are_confused_elsewhere_in_this_hand_accuse_nobody():
+    accused = [{"93": 0.999}, "", "", "38", "40", "2"]
+    assert kinds(checked([accused, "70||2|22||"]), "mistake") == [("oczka_impossible", 1)]
+    sheet = checked([accused, *[["70", "", "2", {"22": 0.8, "29": 0.2}, "", ""]] * 3])
+    assert (sheet.status, sheet.cells["1.oczka.1"].alternatives) == ("review", ("23",))

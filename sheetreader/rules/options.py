@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from operator import attrgetter
 from typing import Literal, NamedTuple
@@ -10,14 +10,17 @@ from typing import Literal, NamedTuple
 from sheetreader.model.notation import Entry, parse
 from sheetreader.model.reading import Column, Ink, Role, Row
 from sheetreader.model.sheet import HouseRules
+from sheetreader.rules.confusions import Confusions, confusable, confusions_in
 from sheetreader.rules.deal import ALL_CARDS, BONUS, TRICK_VALUES, is_running
 
 Use = Role | Literal["total"]  # a total stands under pkt, in Razem or in a row of its own
 
 ODD = 0.03  # the weight of what is rare in a column; it is never 0, so that clear ink wins
 SEVEN_IN_PKT = 0.05  # a Polish 1 has a long upstroke, and some have a foot
+NOT_ROUND = 0.1  # a wrong meld is 30 or 50, hardly 23
 UNLISTED_FITS = 0.05  # the chance that a reading which the recogniser did not list would fit the row
-MURKY = 0.02  # with this much of a cell's ink unexplained, whatever is usual in its column may stand there
+MURKY = 0.02  # where the reader hesitates this much, whatever is usual in the column may stand there
+RATHER_USUAL = 0.1  # ... with this share of its hesitation
 MEANT = 0.9  # of what looks crossed out, this much is
 FAINTEST = 1e-6  # beside a cell's likeliest reading; a fainter one cannot matter
 USUAL: dict[Use, tuple[str, ...]] = {"pkt": ("1", "2", "3", ""), "meld": ("20", "40", "")}
@@ -47,6 +50,7 @@ class Manner:
     rules: HouseRules
     tallies: bool = False  # game points are strokes
     with_oczka: float = 1.0  # the share of its deals that have oczka
+    confusions: Confusions = field(default_factory=dict)
 
     @classmethod
     def of(cls, rows: Sequence[Row], rules: HouseRules) -> "Manner":
@@ -55,7 +59,9 @@ class Manner:
         texts = [points[row.number][0] for row in scored]
         strokes = sum(bool(_STROKES.fullmatch(text)) for text in texts)
         with_oczka = sum(any(row.ink(column).inked for column in OCZKA) for row in scored)
-        return cls(rules, strokes > texts.count("2") + texts.count("3"), with_oczka / len(scored) if scored else 0.0)
+        tallies = strokes > texts.count("2") + texts.count("3")
+        confusions = confusions_in(ink for row in rows for ink in row.cells if ink.numeric)
+        return cls(rules, tallies, with_oczka / len(scored) if scored else 0.0, confusions)
 
 
 def _plausibility(entry: Entry, use: Use, rules: HouseRules) -> float:
@@ -66,7 +72,7 @@ def _plausibility(entry: Entry, use: Use, rules: HouseRules) -> float:
         odd = ODD ** ((len(parts) > 1) + (entry.stated is not None) + far_too_many)
         return odd * (SEVEN_IN_PKT if far_too_many and parts == (7,) else 1)
     if use == "meld":
-        return ODD if len(parts) > 1 and 0 in parts else 1
+        return ODD if len(parts) > 1 and 0 in parts else NOT_ROUND if any(part % 10 for part in parts) else 1
     if use == "total":
         return ODD ** sum(part > (13 if len(parts) > 1 else 66) for part in parts)
     if len(parts) > 1 and not is_running(entry, rules):
@@ -87,8 +93,10 @@ def options(ink: Ink, use: Use, manner: Manner) -> Options:
     if use == "pkt" and ink.crossed_out > MURKY:  # the rest of the row tells whether it was rather traced over
         guesses.append(("", MEANT * ink.crossed_out))
         rest -= MEANT * ink.crossed_out
-    if rest > MURKY and use in USUAL:
-        guesses += [(text, rest * UNLISTED_FITS / len(USUAL[use])) for text in USUAL[use]]
+    if (hesitation := 1 - max(p for _, p in guesses)) > MURKY and use in USUAL:
+        guesses += [(text, hesitation * RATHER_USUAL / len(USUAL[use])) for text in USUAL[use]]
+    if manner.confusions and not ink.confirmed:
+        guesses += confusable(ink, manner.confusions)
     may_be_strokes = use == "pkt" and not (ink.confirmed or rules.running_pkt)
     found: dict[str, tuple[Entry, float, float]] = {}
     total = 0.0

@@ -85,12 +85,12 @@ def _judged(context: Context, take: Take, weighed: Weighed, shown: World) -> tup
     closing_unsure |= (z if deal.closed else 1 - z) < doubts.CLOSE_INK or take.rows[0].note.hidden
     if any(ink.hidden for ink in weighed.inks):
         findings = []
-    elif shown.wrong and (rule := _excusing_rule(context, deal)):
-        findings = [*no_mistakes, Finding("unsure_rule", "doubt", number, RuleAddress(rule), Rule(rule), "finding")]
     elif shown.wrong and ((other := doubts.rival(weighed, shown)) or doubts.murky(weighed, shown)):
         closing_unsure |= other is not None and other.deal is not None and other.deal.closed != deal.closed
         cells = doubts.with_suspects(cells, weighed, other)
         findings = no_mistakes if closing_unsure or any(cell.doubtful for cell in cells) else findings
+    elif shown.wrong and (rule := _excusing_rule(context, deal)):
+        findings = [*no_mistakes, Finding("unsure_rule", "doubt", number, RuleAddress(rule), Rule(rule), "finding")]
     elif shown.wrong:
         weighed = doubts.given_the_mistake(weighed, shown)
         cells = doubts.cells_of(weighed, shown)

@@ -25,6 +25,7 @@ PRIORS = {
     "no_points": 0.03, "points_missing": 0.005, "extra_point": 0.3, "closing_banned": 0.05,
 }  # fmt: skip
 FAR_FROM_66, HASTY = 40, 0.1  # a call or a closing where nobody has this count is rarer still
+BOTH_SCORE = 0.2  # against a slip in one player's points
 WITHOUT_OCZKA = 0.03  # the prior of such a deal on a sheet whose other deals have them
 MOST_WORLDS, MOST_TOTALS = 200, 40
 NEGLIGIBLE = 1e-4  # beside the heaviest world; such a one is not worth judging
@@ -137,6 +138,8 @@ def weigh_deal(
         prior = math.prod(priors.get(finding.kind, 1.0) for finding in findings)
         if any(finding.kind == "false_call" for finding in findings) and max(counts(deal, manner.rules)) < FAR_FROM_66:
             prior *= HASTY
+        if min(deal.points) > 0:
+            prior *= BOTH_SCORE
         if min(deal.points) == 0 < max(deal.points) <= MOST_POINTS:  # the oczka that nobody can read may give these
             prior = max(prior, min(murk, 1))
         wrong = any(finding.severity == "mistake" for finding in findings)
