@@ -106,7 +106,8 @@ class Area:
         self.recognisers, self._view, self._warp = recognisers, view, table.warp
         self.box, self.scale = _within_photo(view, table, box), pixels / (table.right - table.left)
         edges = self.x(table.left), self.y(table.rows[0][0] - table.pitch), self.x(table.right), self.y(table.bottom)
-        self.writing = find_writing(table.warp.flatten(view.gray, self.box, self.scale), Rect(*map(round, edges)))
+        self.table = Rect(*map(round, edges))
+        self.writing = find_writing(table.warp.flatten(view.gray, self.box, self.scale), self.table)
         self._texts: dict[Phrase, Text] = {}
         self._close_texts: dict[Phrase, Text] = {}
 

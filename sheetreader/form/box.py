@@ -21,6 +21,7 @@ from sheetreader.vision.writing import Phrase, Rect, around
 # Lengths in widths of the table.
 DEPTH = 0.55  # to which the rules are sought above and below it
 BREADTH = 0.75  # ... and beside it
+FARTHEST = 0.15  # of empty paper between it and its box
 OVERHANG = 0.15  # by which a box may be wider than the table, on either side
 # Lengths in heights of capitals.
 REMARK_REACH = 4  # of empty paper between a box and what may still belong to it
@@ -36,7 +37,7 @@ class BoxRules:
     marked: dict[str, Value] = field(default_factory=dict)
     unread: tuple[str, ...] = ()  # these may be marked; a rule in neither was seen to be blank
     quad: Quad = ()
-    whole: bool = False  # whether it is surely the box, and all of it
+    whole: bool = False  # whether it is surely this table's box, so that no other side need be searched
 
 
 def _areas(recognisers: Recognisers, view: View, table: DealTable) -> Iterator[tuple[Area, bool]]:
@@ -94,6 +95,27 @@ def _remarks(area: Area, contents: Contents, rect: Rect) -> list[list[Rect]]:
     return remarks
 
 
+def _holds_other_print(contents: Contents, rect: Rect) -> bool:
+    """Whether labels may have gone unread. Without a title, nothing tells where the box ends."""
+    if contents.title is None:
+        return True
+    title = contents.title.phrase
+    loose = contents.strays + [phrase for item in contents.items for phrase in item.below]
+    return any(
+        title.rect.bottom < phrase.rect.top < rect.bottom + REMARK_REACH * title.size
+        and phrase.size > FOOTER * title.size
+        and phrase.rect.width > 4 * phrase.size
+        and not phrase.by_hand
+        for phrase in loose
+    )
+
+
+def _adjoins(box: Rect, table: Rect) -> bool:
+    """Whether a box is this table's. An empty one further off may be that of a second copy on the page."""
+    in_line = table.left < box.centre < table.right or table.top < box.middle < table.bottom
+    return in_line and box.overlaps(table.grown(round(FARTHEST * table.width)))
+
+
 def _rules_in(area: Area, read: Reader, upwards: bool) -> BoxRules | None:
     """None if the area holds nothing like a box."""
     contents = contents_of(area.writing.phrases, read, upwards)
@@ -107,8 +129,8 @@ def _rules_in(area: Area, read: Reader, upwards: bool) -> BoxRules | None:
     rect = around([rect, *map(around, remarks)]).grown(MARGIN)
     bans = [remark for remark in remarks[:MOST_REMARKS] if bans_closing(area, remark)]
     puzzling = len(remarks) > len(bans) or any(i.by_hand and a.evidence == Evidence.UNREAD for i, a in answers)
-    is_form = sum(item.rule in words.PRINTED_RULES and not item.by_hand for item, _ in answers) > 1
-    may_hide = puzzling or is_form or title is None or not area.shows(rect.grown(MARGIN))
+    is_form = sum(answer.evidence >= Evidence.BLANK and not item.by_hand for item, answer in answers) > 1
+    may_hide = puzzling or is_form or _holds_other_print(contents, rect) or not area.shows(rect.grown(MARGIN))
     marked: dict[str, Value] = {words.CLOSING: False} if bans else {}
     unread = []
     for rule in (*words.PRINTED_RULES, words.CLOSING):
@@ -118,7 +140,9 @@ def _rules_in(area: Area, read: Reader, upwards: bool) -> BoxRules | None:
             unread += [rule] if rule in words.PRINTED_RULES else []
         elif answer.value is not None:
             marked[rule] = answer.value
-    whole = title is not None or len(placed) >= FEWEST_PLACES
+    whole = (title is not None or len(placed) >= FEWEST_PLACES) and (
+        used or bool(remarks) or _adjoins(rect, area.table)
+    )
     return BoxRules(marked, tuple(unread), area.quad(rect), whole)
 
 
@@ -163,6 +187,6 @@ def read_box(recognisers: Recognisers, view: View, table: DealTable) -> BoxRules
         rules = _rules_in(area, area.read, upwards)
         if rules and rules.whole:
             return _with_other_looks(area, upwards, rules)
-        if rules and len(rules.marked) > len(best.marked):
+        if rules and (len(rules.marked), -len(rules.unread)) > (len(best.marked), -len(best.unread)):
             best = rules
     return best

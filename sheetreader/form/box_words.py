@@ -29,11 +29,15 @@ _LABELS = {
     BONUS: rf"{_nearly('premia', 'premii', 'ostatni', 'bonus')}|last ?trick",
     EXCHANGE: rf"{_nearly('wymian', 'wymien', 'zamian', 'podmian', 'dziewiat', 'exchang')}|zamieni|\bnine|swap|9 ?atu",
     MELD: rf"{_nearly('meldun', 'meldow')}|\bmeld|marriage",
-    PENALTY: rf"{_nearly('pomylk', 'bledne', 'falszyw', 'penalty')}|(?<![a-z])[kh]ar[ay]|\bdosc|pomyli|false",
+    PENALTY: (
+        rf"{_nearly('pomylk', 'bledne', 'falszyw', 'penalty')}"
+        r"|(?<![a-z])[kh]ar[ay]|^[khrt][au][rn]a(?= ?[123])|dosc\b|pomyli|false"
+    ),
     GAME_TO: (
         rf"{_nearly('gramy do', 'partia do')}|\bgramy ?(?=[:#\d]|$)|\bgra ?(do|:)"
         r"|parti[ae] (trwa|konczy|wygrywa)|(koniec|ugosc|cel) ?(parti|gry)|limit|do ?ilu|wygrywa|wygran"
-        r"|(game|play) ?(up )?to|(?<![a-z] )\bdo ?(7|11)(?!\d)"
+        r"|(game|play) ?(up )?to"
+        r"|\bd[o0] ?(7|11)(?!\d)|\b\w\w?a[mn]y ?d[o0](?![a-z])"
     ),
     CLOSING: rf"{_nearly('zamyka', 'mykani', 'closing')}",
     OTHER: r"\b[il1]nne|dodatkow|\bother|\buwagi|wlasne",

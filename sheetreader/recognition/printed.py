@@ -39,12 +39,11 @@ class PrintRecogniser(Model):
         width = max(round(picture.shape[1] * height / picture.shape[0]), 2 * STRIDE)
         smoothing = cv2.INTER_AREA if height < picture.shape[0] else cv2.INTER_LINEAR
         line = cv2.resize(picture, (width, height), interpolation=smoothing).astype(np.float32)
-        low, high = np.quantile(line, (0.005, 0.8))
+        tones = np.sort(line[:, ::2], None)
+        low, high = tones[len(tones) // 200], tones[len(tones) * 4 // 5]
         line = np.clip((line - low) / max(high - low, 20) * 1.4 - 0.7, -1, 1)
         line = np.pad(line, ((0, 0), (0, max(NARROWEST * height - width, STRIDE)))).astype(np.float32)
-        model = self.session()
-        channels = model.get_inputs()[0].shape[1]
-        output = model.run(None, {"x": np.tile(line, (1, channels, 1, 1))})[0][0]
+        output = self.session().run(None, {"x": line[None, None]})[0][0]
         return np.asarray(output[: width // STRIDE + 1] @ self._folding(alphabet, aliases))
 
     def text(self, picture: Image, height: int = HEIGHT) -> str:

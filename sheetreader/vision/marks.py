@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from sheetreader.vision.profiles import runs as runs
+from sheetreader.vision.profiles import runs
 from sheetreader.vision.writing import Rect, Writing
 
 SMALLEST_SIGN = 0.7  # of the capitals' height

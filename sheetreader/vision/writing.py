@@ -217,11 +217,20 @@ def _rules(dark: Image, along: Image, across: Image) -> Image:
     return np.asarray(cv2.morphologyEx(cv2.dilate(dark, across), cv2.MORPH_OPEN, along))
 
 
-def _dotted_lines(labels: Image, stats: Image) -> Image:
-    """Where flat specks follow each other, as booleans."""
-    specks = (stats[:, cv2.CC_STAT_HEIGHT] < LOWEST).astype(np.uint8).take(labels)
-    joined = cv2.morphologyEx(cv2.dilate(specks, _kernel(3, 1)), cv2.MORPH_CLOSE, _kernel(1, DOT_GAP))
-    return np.asarray(cv2.morphologyEx(joined, cv2.MORPH_OPEN, _kernel(1, 3 * DOT_GAP)) > 0)
+def _blots(ink: Image) -> list[Rect]:
+    outlines, tree = cv2.findContours(ink, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    outer = [] if tree is None else np.flatnonzero(tree[0, :, 3] < 0).tolist()
+    return [Rect(x, y, x + w, y + h) for x, y, w, h in (cv2.boundingRect(outlines[index]) for index in outer)]
+
+
+def _dotted_lines(blots: Sequence[Rect], shape: tuple[int, ...]) -> Image:
+    """1 where flat specks follow each other."""
+    specks = np.zeros(shape, np.uint8)
+    for left, top, right, bottom in blots:
+        if bottom - top < LOWEST:
+            specks[max(top - 1, 0) : bottom + 1, left:right] = 1
+    joined = cv2.morphologyEx(specks, cv2.MORPH_CLOSE, _kernel(1, DOT_GAP))
+    return np.asarray(cv2.morphologyEx(joined, cv2.MORPH_OPEN, _kernel(1, 3 * DOT_GAP)))
 
 
 class _Growing:
@@ -269,10 +278,8 @@ def find_writing(gray: Image, table: Rect) -> Writing:
     dark = cv2.min(dark, cv2.morphologyEx(bare, cv2.MORPH_CLOSE, _kernel(9, 3)))  # mends the strokes that crossed one
     soft = cv2.GaussianBlur(dark, (3, 3), 0.7)
     ink = (soft > cv2.max(cv2.dilate(soft, _kernel(5, 5)) // 2, np.full_like(soft, FAINTEST))).astype(np.uint8)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
-    dotted = _dotted_lines(labels, stats)
-    dark[dotted], ink[dotted] = 0, 0
-    heights, areas = stats[1:, cv2.CC_STAT_HEIGHT], stats[1:, cv2.CC_STAT_AREA]
-    letters = stats[1:][(heights >= LOWEST) & (heights <= TALLEST) & (areas >= 2 * LOWEST)]
-    blots = [Rect(x, y, x + width, y + height) for x, y, width, height, _ in letters.tolist()]
-    return Writing(dark, ink, ((level > FAINTEST // 2) | dotted).astype(np.uint8), _phrases(blots))
+    blots = _blots(ink)
+    dotted = _dotted_lines(blots, ink.shape)
+    letters = [blot for blot in blots if LOWEST <= blot.height <= TALLEST and blot.width * blot.height >= 3 * LOWEST]
+    undotted = 1 - dotted
+    return Writing(dark * undotted, ink & undotted, (level > FAINTEST // 2) | dotted, _phrases(letters))
