@@ -177,6 +177,13 @@ class Area:
         cell = (0.6 * room, 0.75 * room, 1.4 * room + rect.width, 2.25 * room)
         return picture, Patch(corners(cell), (cell[2] - cell[0]) / (cell[3] - cell[1]))
 
+    def in_photo(self, blots: Sequence[Rect]) -> tuple[Image, Patch]:
+        """The same cell in the photo's own pixels, with whatever else stands there."""
+        left, top, right, bottom = rect = around(blots)
+        side, rise = 0.25 * rect.height, 0.25 * rect.height
+        cell = np.array([left - side, top - rise, right + side, bottom + rise]) / self.scale + np.tile(self.box[:2], 2)
+        return self._view.gray, Patch.of(self._warp, tuple(cell))
+
     def line_after(self, word: Rect, right: float) -> tuple[int, int] | None:
         """The ends of the writing line that follows a label's word. One that runs under the word is a frame's."""
         size = word.height

@@ -16,6 +16,7 @@ from sheetreader.vision.marks import Sign
 from sheetreader.vision.writing import Rect, Writing, around
 
 RINGED, PERHAPS_RINGED = 0.5, 0.28  # how much more of a word is surrounded than of the barest beside it
+UNDERLINED = 1.2  # a word that is surrounded more has a ring
 STRUCK, PERHAPS_STRUCK = 1.3, 0.8  # ... and how much darker a stroke runs through it, in doublings
 UNSTRUCK = 0.07, 0.15  # how darkly letters run together, sharp and blurred; the label shows which
 LETTER_REACH = 0.5  # capitals' heights, from a letter's middle to where it has surely ended
@@ -122,6 +123,8 @@ def taken(writing: Writing, choices: Sequence[Choice], label: Rect) -> list[Valu
             return None
     rings = [marks.surrounded(writing, choice.rect) for choice in choices]
     ringed = _standing_out(rings, RINGED, PERHAPS_RINGED)
+    if ringed and any(rings[at] < UNDERLINED and marks.struck(writing, choices[at].rect) > 0.9 for at in ringed):
+        return None  # a low stroke through the word, or a high one under it
     if ringed:
         values = [choices[place].value for place in ringed]
         return None if ticked and ticked != values and any(box and box.framed for box in boxes) else values

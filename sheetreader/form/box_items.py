@@ -2,18 +2,19 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from sheetreader.form import box_words as words
 from sheetreader.form.area import Text
-from sheetreader.vision.writing import Phrase, Rect, around
+from sheetreader.vision.writing import Phrase, Rect, Writing, around
 
 # Lengths are heights of a label's capitals.
 SAME_LINE = 1.6  # between two middles; an answer often floats above its line
 NEXT_LINE = 3.2  # of empty paper, between the lines of one item
-COLUMN_GAP = 1.2
+COLUMN_GAP = 1.2  # at least, before a label that follows another on its line
+INDENT = 4  # at most, between the labels of one column
 HAND_GAP = 3  # between the words of a rule that is written wholly by hand
 SHORTEST_LABEL = 2.0
 MOST_READ = 900  # of text in one area; a newspaper under the sheet must not cost seconds
@@ -46,41 +47,46 @@ class Contents:
     strays: list[Phrase] = field(default_factory=list)  # what belongs to no item
 
 
-def _may_end(rule: str, said: str) -> bool:
-    answered = any(pattern.search(said) for pattern in words.CHOICES.get(rule, {}).values())
-    return answered or rule == words.OTHER or re.search(r"[:,#]|\bb.z ?$", said) is not None
+def _answers(rule: str, said: str) -> bool:
+    return any(pattern.search(said) for pattern in words.CHOICES.get(rule, {}).values())
+
+
+def _last_gap(text: Text, left: float, right: float, least: float) -> float | None:
+    """The x at which the last gap of `least` capitals' heights ends."""
+    blots, size = text.between(left, right + text.phrase.size).blots, text.phrase.size
+    return max((b.left - 0.3 * size for a, b in pairwise(blots) if b.left - a.right > least * size), default=None)
 
 
 def _label_start(text: Text, rule: str, since: int, keyword: re.Match[str]) -> float | None:
     """Where the label that holds `keyword` begins; None if the word is a part of the label of `rule` before it."""
     between = text.string[since : keyword.start()]
-    blots = text.between(text.xs[since - 1], text.xs[keyword.start()] + text.phrase.size).blots
-    gaps = [b.left for a, b in pairwise(blots) if b.left - a.right > COLUMN_GAP * text.phrase.size]
-    if not gaps and not _may_end(rule, between):
-        return None
     denial = words.DENIAL_BEFORE.search(between) if keyword.lastgroup not in words.NUMBERS else None
     start = text.cut(since + denial.start() if denial else keyword.start())
-    if gaps and not _may_end("", text.between(gaps[-1], start).string.strip("# ")):
-        answers = words.CHOICES.get(rule, {}).values()
-        if not any(pattern.search(text.between(gaps[-1], start).string) for pattern in answers):
-            return gaps[-1] - 0.3 * text.phrase.size
-    return start
+    gap = _last_gap(text, text.xs[since - 1], text.xs[keyword.start()], COLUMN_GAP)
+    if gap is not None:
+        return start if _answers(rule, text.between(gap, start).string) else gap
+    has_ended = rule == words.OTHER or _answers(rule, between) or re.search(r"[:,#]|\bb.z ?$", between)
+    return start if has_ended else None
 
 
-def items_in(text: Text) -> list[Item]:
+def _split(text: Text) -> tuple[Phrase | None, list[Item]]:
+    """The handwriting that stands well before the first label, if any, and the items."""
     starts: list[tuple[str, float]] = []
     since = 0
     for keyword in words.LABEL.finditer(text.string):
         rule = str(keyword.lastgroup)
         if not starts:
-            starts.append((rule, text.left))
-        elif rule == starts[-1][0] or (start := _label_start(text, starts[-1][0], since, keyword)) is None:
-            continue
-        else:
+            gap = _last_gap(text, text.left, text.xs[keyword.start()], COLUMN_GAP) if text.phrase.by_hand else None
+            starts.append((rule, gap or text.left))
+        elif rule != starts[-1][0] and (start := _label_start(text, starts[-1][0], since, keyword)):
             starts.append((rule, start))
+        else:
+            continue
         since = keyword.end()
+    lead = text.between(text.left, starts[0][1]).blots if starts else []
     ends = [x for _, x in starts[1:]] + [text.right]
-    return [Item(rule, text.between(x, end)) for (rule, x), end in zip(starts, ends, strict=False)]
+    items = [Item(rule, text.between(x, end)) for (rule, x), end in zip(starts, ends, strict=False)]
+    return Phrase(tuple(lead)) if lead else None, items
 
 
 def _drop(text: Text, phrase: Phrase) -> float:
@@ -92,25 +98,25 @@ def _is_long(phrase: Phrase) -> bool:
     return phrase.rect.width >= SHORTEST_LABEL * phrase.size
 
 
-def _attach(items: list[Item], phrase: Phrase) -> bool:
-    """Gives a phrase to the item whose label is on its left or, failing that, right above it."""
+def _is_crumb(phrase: Phrase, item: Item) -> bool:
+    """An accent, a quotation mark or a piece of a ring."""
+    return item.head.phrase.rect.overlaps(phrase.rect) and phrase.rect.height < 0.7 * item.head.phrase.size
+
+
+def _is_under(writing: Writing, phrase: Phrase, item: Item) -> bool:
+    size, bottom = item.head.phrase.size, item.rect.bottom
+    near = _drop(item.head, phrase) > 0 and phrase.rect.top - bottom < NEXT_LINE * size
+    return near and item.head.left - 2 * size < phrase.rect.left and not writing.ruled_above(phrase.rect, bottom)
+
+
+def _attach(writing: Writing, items: list[Item], phrase: Phrase) -> bool:
+    """Gives a phrase to the item of its own column whose label is on its left or, failing that, right above it."""
     left = phrase.rect.left
-    if any(
-        item.head.phrase.rect.overlaps(phrase.rect) and phrase.rect.height < 0.7 * item.head.phrase.size
-        for item in items
-    ):
-        return True  # an accent, a quotation mark or a piece of a ring
     beside = [item for item in items if item.head.left < left and abs(_drop(item.head, phrase)) < SAME_LINE]
-    above = [
-        item
-        for item in items
-        if item.head.left - 2 * item.head.phrase.size < left
-        and _drop(item.head, phrase) > 0
-        and phrase.rect.top - item.rect.bottom < NEXT_LINE * item.head.phrase.size
-    ]
+    above = [item for item in items if _is_under(writing, phrase, item)]
     if not beside and not above:
         return False
-    column = max(item.head.left - 4 * item.head.phrase.size for item in beside + above)
+    column = max(item.head.left - INDENT * item.head.phrase.size for item in beside + above)
     if beside := [item for item in beside if item.head.left >= column]:
         nearest = min(beside, key=lambda item: abs(_drop(item.head, phrase) + 0.2))
         if nearest.by_hand and left - nearest.rect.right > HAND_GAP * nearest.head.phrase.size and _is_long(phrase):
@@ -135,33 +141,49 @@ def _is_past(contents: Contents, phrase: Phrase, upwards: bool) -> bool:
     return titled and _drop(last, phrase) > 2 * SAME_LINE and phrase.size < 1.2 * last.phrase.size
 
 
-def contents_of(phrases: Iterable[Phrase], read: Reader, upwards: bool = False) -> Contents:
+def _implied(items: list[Item], text: Text) -> Item | None:
+    """An item whose choices tell its rule, unless they follow that rule's label."""
+    if (rule := words.implied_by(text.string)) is None:
+        return None
+    drops = [_drop(item.head, text.phrase) for item in items if item.rule == rule]
+    return None if any(-SAME_LINE < drop < 2 * NEXT_LINE for drop in drops) else Item(rule, text)
+
+
+def _limit(items: list[Item], item: Item) -> float:
+    heads = [other.head for other in items if other.head.left > item.head.left + INDENT * item.head.phrase.size]
+    return min((head.left for head in heads if abs(_drop(item.head, head.phrase)) < SAME_LINE), default=math.inf)
+
+
+def contents_of(writing: Writing, read: Reader, upwards: bool) -> Contents:
     """Reads no further than the box goes. `upwards` begins at the bottom, as suits an area above the table."""
-    contents, unlabelled, nameless, budget = Contents(), [], [], float(MOST_READ)
-    for phrase in sorted(phrases, key=lambda phrase: phrase.rect.middle, reverse=upwards):
+    contents, budget, floor = Contents(), float(MOST_READ), math.inf
+    loose: list[Phrase] = []
+    unlabelled: list[Text] = []
+    for phrase in sorted(writing.phrases, key=lambda phrase: phrase.rect.middle, reverse=upwards):
         if not _is_long(phrase) or budget < 0 or _is_past(contents, phrase, upwards):
-            unlabelled.append(phrase)
+            loose.append(phrase)
             continue
         budget -= phrase.rect.width / phrase.size
-        text = read(phrase)
-        contents.items += (items := items_in(text))
+        lead, items = _split(text := read(phrase))
+        contents.items += items
         if contents.title is None and words.TITLE.search(text.string):
             contents.title = text
+        elif lead:
+            contents.strays.append(lead)
+        elif upwards and not contents.items and words.PLAYER.match(text.string):
+            floor = phrase.rect.top  # the names stand on this line
         elif not items:
-            unlabelled.append(phrase)
-            nameless.append(text)
-    for text in nameless:
-        rule = words.implied_by(text.string)
-        if rule and not any(
-            item.rule == rule and 0 < text.phrase.rect.bottom - item.rect.top < 7 * item.head.phrase.size
-            for item in contents.items
-        ):
-            contents.items.append(Item(rule, text))
-            unlabelled.remove(text.phrase)
+            unlabelled.append(text)
+    for text in unlabelled:
+        if item := _implied(contents.items, text):
+            contents.items.append(item)
+        else:
+            loose.append(text.phrase)
     for item in contents.items:
-        after = [o.head for o in contents.items if o.head.left > item.head.left + item.head.phrase.size * 4]
-        item.limit = min((o.left for o in after if abs(_drop(item.head, o.phrase)) < SAME_LINE), default=math.inf)
-    for phrase in sorted(unlabelled, key=lambda phrase: phrase.rect.top):
-        if not _attach(contents.items, phrase):
+        item.limit = _limit(contents.items, item)
+    for phrase in sorted(loose, key=lambda phrase: phrase.rect.top):
+        if phrase.rect.bottom > floor or any(_is_crumb(phrase, item) for item in contents.items):
+            continue
+        if not _attach(writing, contents.items, phrase):
             contents.strays.append(phrase)
     return contents

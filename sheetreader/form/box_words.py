@@ -25,13 +25,14 @@ def _nearly(*stems: str) -> str:
 
 
 TITLE = re.compile(rf"{_nearly('domowe', 'umawiamy')}|nasze ?(zasad|regu|ustal)|^ustalenia|(house|our) ?rules")
+PLAYER = re.compile(r"\W*((.?mie|.?racza?|grac.|zawodnik|player|name|nazwisko|i nazwisko) ?)+([12li]\b|[12])? ?[:.]?")
 _LABELS = {
     BONUS: rf"{_nearly('premia', 'premii', 'ostatni', 'bonus')}|last ?trick",
     EXCHANGE: rf"{_nearly('wymian', 'wymien', 'zamian', 'podmian', 'dziewiat', 'exchang')}|zamieni|\bnine|swap|9 ?atu",
     MELD: rf"{_nearly('meldun', 'meldow')}|\bmeld|marriage",
     PENALTY: (
         rf"{_nearly('pomylk', 'bledne', 'falszyw', 'penalty')}"
-        r"|(?<![a-z])[kh]ar[ay]|^[khrt][au][rn]a(?= ?[123])|dosc\b|pomyli|false"
+        r"|(?<![a-z])[kh]ar[ay]|^[khrt][au][rn]a(?= ?[123])|dosc|pomyli|false"
     ),
     GAME_TO: (
         rf"{_nearly('gramy do', 'partia do')}|\bgramy ?(?=[:#\d]|$)|\bgra ?(do|:)"
@@ -57,7 +58,7 @@ _AT_ONCE = (
     r"[o0a]d[ -]?[rn]a[zr2]\w?|natychmiast|zawsze|be[zr2] ?(wziecia |wzietej )?lew\w*|at ?on.e|always|immediately"
 )
 _AFTER_TRICK = (
-    r"(dopiero |tylko )?p[o0] ?((pierwszej|wzieciu|wzietej|1\.?) ?)*[l1]ew\w*|(tylko )?\bz ?lewa|wymaga ?lewy"
+    r"(dopiero |tylko )?p[o0e]? ?((pierwszej|wzie\w{1,3}|1\.?) ?)*[l1]ew\w*|(tylko )?\bz ?lewa|wymaga ?lewy"
     r"|dopiero|(gdy|jesli) [a-z ]*lew\w*|(only )?after ?(a|the|one)? ?(first )?(trick)?"
 )
 YES_NO: dict[Value, re.Pattern[str]] = {

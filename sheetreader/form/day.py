@@ -18,20 +18,21 @@ TABLE_PIXELS = 750  # handwriting needs fewer than print
 SMALLEST_HAND = 12  # pixels
 FEWEST_DIGITS = 3
 LONGEST = 14  # of its own heights, with its label
-BOLD = 0.4  # the share of its rectangle that a title's ink covers, at least; pencil covers less
+THIN, BOLD = 0.25, 0.45  # shares of its rectangle that ink covers: pencil mostly less, and a title often more
 MOST_TRIED = 3
 _LABEL = re.compile(r"[^\d:]{2,10}:|\W*(dat[aeo]|dnia|dzien)\b")
-_DAY_LIKE = re.compile(r"\W*\w{1,4}[ ,./:-]*\w{1,12}[ ,./:-]*(\w{0,4}) ?r?\W*")
 
 
 def _may_be_a_day(area: Area, phrase: Phrase) -> bool:
-    """Whether it is of a day's size, and not print: it stands on a line, or is uneven."""
+    """Whether it is of a day's size, and not print: thin, uneven, or on a line."""
     rect, tail = phrase.rect, Phrase(phrase.blots[-6:])
     if not 1.5 * rect.height < rect.width < LONGEST * rect.height or tail.rect.height < SMALLEST_HAND:
         return False
-    if area.writing.crop(area.writing.ink, rect).mean() > BOLD:
-        return False
-    return area.on_a_line(tail.rect, reach=tail.rect.height // 3) or (tail.uneven and tail.size >= SMALLEST_HAND)
+    cover = area.writing.crop(area.writing.ink, tail.rect).mean()
+    if area.on_a_line(tail.rect, reach=tail.rect.height // 3):
+        return bool(cover < BOLD)
+    follows_label = tail.size > 1.3 * phrase.blots[0].height
+    return tail.size >= SMALLEST_HAND and bool(cover < THIN or (cover < BOLD and (tail.uneven or follows_label)))
 
 
 def _candidates(area: Area) -> Iterator[list[Rect]]:
@@ -41,7 +42,7 @@ def _candidates(area: Area) -> Iterator[list[Rect]]:
         text = area.read(phrase)
         if label := _LABEL.match(text.string):
             text = text.between(text.xs[label.end() - 1] + 3, text.right)
-        if text.blots and _DAY_LIKE.fullmatch(text.string) and sum(map(str.isdigit, text.string)) >= FEWEST_DIGITS:
+        if text.blots and sum(map(str.isdigit, text.string)) >= FEWEST_DIGITS:
             yield text.blots
 
 
@@ -50,7 +51,7 @@ def find_day(recognisers: Recognisers, view: View, table: DealTable) -> Day:
     box = table.left - 0.03 * width, top - REACH * width, table.right + BESIDE * width, top - table.pitch
     area = Area(recognisers, view, table, box, TABLE_PIXELS)
     for blots in _candidates(area):
-        days, sure = read_day(recognisers, *area.alone(blots), datetime.date.today())
+        days, sure = read_day(recognisers, *area.in_photo(blots), datetime.date.today())
         guesses, quad = tuple(day.isoformat() for day in days), area.quad(around(blots).grown(10))
         if guesses:
             return Day(guesses[0], quad=quad) if sure else Day(None, guesses, quad)

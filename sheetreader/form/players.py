@@ -11,6 +11,7 @@ from string import ascii_lowercase
 import numpy as np
 
 from sheetreader.form.area import Area
+from sheetreader.form.box_words import PLAYER
 from sheetreader.form.table import DealTable
 from sheetreader.model import names
 from sheetreader.model.reading import Name
@@ -30,11 +31,10 @@ LIKELY_NAME = 0.25  # a listed name is offered in place of the bare spelling
 
 NAME_BAND = 0.95  # rows above the header, where a name usually stands
 REACH = 0.125  # table widths above the header, within which it may
+WALL = 10  # pixels by which a rule may be off its column's edge
 LONGEST_LABEL = 16  # letters
 LONGEST_NAME = 18  # heights of its capitals
-_LABEL = re.compile(
-    r"\W*((.?mie|.?racza?|grac.|zawodnik|player|name|nazwisko|i nazwisko) ?)+([12li]\b|[12])? ?[:.]?|.{3,14}:"
-)
+_LABEL = re.compile(rf"{PLAYER.pattern}|.{{3,14}}:")
 
 
 @cache
@@ -64,7 +64,7 @@ def _as_a_name(letters: str, transcripts: Sequence[Floats]) -> str:
 def name_in(transcripts: Sequence[Floats], known: Sequence[str]) -> Name:
     """A listed name is sure if it fits the ink much better than any other, and nearly as well as any spelling."""
     lengths = [len(lexicon.spelling(frames)) for frames in transcripts]
-    if min(lengths) == 0 or max(lengths) < 2:
+    if max(lengths[1::2]) == 0 or max(lengths) < 2:  # the print recogniser comes second
         return Name()
     roster = {names.key(name): names.tidy(name) for name in known if any(map(str.isalpha, name))}
     listed = {key: name for key, name in _common_by_key().items() if min(lengths) - 3 < len(key) < max(lengths) + 4}
@@ -86,7 +86,7 @@ def name_in(transcripts: Sequence[Floats], known: Sequence[str]) -> Name:
     if with_initial > max(best, UNLISTED):
         spelt = key + ascii_lowercase[longer.argmax()]
     spelling = listed[key] if best > max(LIKELY_NAME * total, with_initial) else _as_a_name(spelt, transcripts)
-    initials = {lexicon.spelling(frames)[0] for frames in transcripts}
+    initials = {lexicon.spelling(frames)[:1] for frames in transcripts}
     return Name(None, initials.pop() if len(initials) == 1 else None, spelling=spelling)
 
 
@@ -115,14 +115,29 @@ def _label_of(area: Area, phrase: Phrase) -> Rect | None:
     return text.band(phrase.rect.left, text.xs[len(label[0].rstrip()) - 1] + 0.35 * text.phrase.size)
 
 
-def _head(area: Area) -> _Head:
-    """Reads upwards, no further than the line above the lowest words."""
+def _apart(phrases: Sequence[Phrase], walls: Sequence[float]) -> list[Phrase]:
+    """Without the short upright rules at the ends of the players' columns, and cut where one would stand."""
+    parts: list[list[Rect]] = []
+    for phrase in phrases:
+        last = None
+        for blot in phrase.blots:
+            if blot.width < 7 and blot.height > LARGEST_PRINT and any(abs(blot.centre - x) < WALL for x in walls):
+                continue
+            if last is None or (blot.left - last > WALL and any(last - WALL < x < blot.left + WALL for x in walls)):
+                parts.append([])
+            parts[-1].append(blot)
+            last = max(blot.right, last or 0)
+    return [Phrase(tuple(part)) for part in parts]
+
+
+def _head(area: Area, walls: Sequence[float]) -> _Head:
+    """Reads upwards, no further than the line above the lowest words, as a rule."""
     head, floor = _Head([], []), 0.0
-    for phrase in sorted(area.writing.phrases, key=lambda phrase: -phrase.rect.bottom):
+    for phrase in sorted(_apart(area.writing.phrases, walls), key=lambda phrase: -phrase.rect.bottom):
         rect = phrase.rect
         if rect.width < max(phrase.size, 16) or phrase.size < 9:
             continue
-        if rect.bottom < floor:
+        if rect.bottom < floor and len(head.labels) != 1:  # the other label may stand above the first
             break
         if rect.top < 2 or (rect.bottom > len(area.writing.dark) - 2 and rect.height < 12):  # cut by the area's edge
             continue
@@ -176,10 +191,12 @@ def read_names(recognisers: Recognisers, view: View, table: DealTable, known: Se
     box = table.left - 0.02 * width, top - REACH * width, table.right + 0.02 * width, top + 0.15 * table.pitch
     area = Area(recognisers, view, table, box)
     sides = [(area.x(left), area.x(right)) for left, right in map(table.side, (0, 1))]
-    head = _head(area)
+    head = _head(area, [*sides[0], *sides[1]])
     for player, zone in enumerate(_zones(head, sides)):
         if blots := _blots_in(zone, head):
-            name = name_in(lexicon.transcribe(recognisers, *area.alone(blots)), known)
+            transcripts = lexicon.transcribe(recognisers, *area.alone(blots))
+            if (name := name_in(transcripts, known)).text is None:
+                name = name_in(transcripts + lexicon.transcribe(recognisers, *area.in_photo(blots)), known)
             found[player] = replace(name, quad=area.quad(around(blots).grown(12)))
     if found[0].text and found[0].text == found[1].text:  # two people, whom something that was not read tells apart
         return tuple(replace(name, text=None, spelling=name.text) for name in found)

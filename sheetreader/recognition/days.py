@@ -16,10 +16,11 @@ from sheetreader.recognition.strip import MARGIN_X, NUMBER_ALPHABET
 from sheetreader.vision.warp import Floats, Image
 
 SURE = 0.98  # of both readers together
+TEMPER = 0.75  # below 1, since the two often err alike
 EACH = 0.5  # ... and of either alone
 WORTH_OFFERING = 0.02
 MOST_GUESSES = 3
-NO_DAY = 0.02  # the odds of a text that is no day, against one that is
+NO_DAY = 0.02  # the odds of a text that is no day, or one far ahead, against one that is
 YEARS_BACK = 12  # an older day, or one after next year, is never sure
 _SIGNS = "_0123456789/"  # "/" is any separator
 _PRINTED = "_0123456789/ abcdefghijklmnopqrstuvwxyz"
@@ -30,14 +31,15 @@ _YEAR_FIRST = re.compile(r"/?(?P<year>20\d\d)/(?P<month>\d\d?)/(?P<day>\d\d?)/?"
 
 
 def _folded(frames: Floats, alphabet: str) -> Floats:
-    """Over _SIGNS. A separator may have been missed or taken for a 1, and a space or an "r" may be nothing."""
+    """Over _SIGNS. A separator or a 1 may be missed, or taken for the other; a space or an "r" may be nothing."""
     folding = np.zeros((len(alphabet), len(_SIGNS)), np.float32)
     for index, char in enumerate(alphabet):
         if (sign := "/" if char in ",-" else _LIKE_DIGITS.get(char, char)) in _SIGNS:
             folding[index, _SIGNS.index(sign)] = 1
         elif char in " r?":
             folding[index, [0, -1]] = 0.7, 0.3
-    folding[0, -1], folding[alphabet.index("1"), -1] = 0.002, 0.03
+    one = _SIGNS.index("1")
+    folding[0, [one, -1]], folding[alphabet.index("1"), -1], folding[alphabet.index("/"), one] = 0.002, 0.03, 0.03
     folding[[alphabet.index(char) for char in ",-/" if char in alphabet], 0] = 0.03
     return np.asarray(frames @ folding + 1e-5)
 
@@ -76,10 +78,10 @@ def read_day(
     texts = list(dict.fromkeys(text for frames in views for text in ctc.search(frames, _SIGNS, 24)))
     labels = [[_SIGNS.index(sign) for sign in text] for text in texts]
     meant = [_day(text, today) for text in texts]
-    odds = np.array([1 if day else NO_DAY for day in meant])
+    odds = np.array([1 if day and day[0].year <= today.year + 1 else NO_DAY for day in meant])
     own, other = (ctc.likelihoods(frames, labels) + 1e-30 for frames in views)
     chances: dict[tuple[datetime.date, bool], Floats] = defaultdict(lambda: np.zeros(3))
-    weights = np.stack([own * other, own, other], 1) * odds[:, None]
+    weights = np.stack([(own * other) ** TEMPER, own, other], 1) * odds[:, None]
     for day, shares in zip(meant, weights / weights.sum(0), strict=True):
         if day:
             chances[day] += shares

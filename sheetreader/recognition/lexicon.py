@@ -16,7 +16,6 @@ from sheetreader.recognition.tesseract import plain
 from sheetreader.vision.warp import Floats, Image
 
 ALPHABET = WORD_ALPHABET
-LINE_HEIGHT = 40  # pixels, for the print recogniser
 SLIP = 4e-4  # the probability of a letter that the reader does not see at all
 LEAST_RATIO = 1e-9
 _ALIASES = (
@@ -36,7 +35,7 @@ DOUBT = 1e-3  # the probability that a reader is wrong, however sure it is
 def transcribe(recognisers: Recognisers, gray: Image, patch: Patch) -> list[Floats]:
     """The frames of both networks."""
     strip = cut(gray, patch)
-    frames = recognisers.printed.frames(strip[3:-3, MARGIN_X:-MARGIN_X], WORD_ALPHABET, _ALIASES, LINE_HEIGHT)
+    frames = recognisers.printed.frames(strip[3:-3, MARGIN_X:-MARGIN_X], WORD_ALPHABET, _ALIASES)
     return [recognisers.words.run([strip])[0].frames[0], frames / (frames.sum(1, keepdims=True) + 1e-9)]
 
 

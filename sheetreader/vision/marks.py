@@ -55,7 +55,9 @@ def struck(writing: Writing, word: Rect) -> float:
     band = Rect(word.left - reach, word.top + inset, word.right + reach, word.bottom - inset // 2)
     dark = writing.crop(writing.dark, band)
     darkest = max(int(dark.max()), 1)
-    dark[writing.crop(writing.rules, band) > 0] = darkest
+    ruled = writing.crop(writing.rules, band) > 0
+    ruled[-inset:] = False  # or a line under the word would count
+    dark[ruled] = darkest
     sloping = cv2.dilate(dark, np.ones((word.height // 2 | 1, 1), np.uint8))
     length = word.width + round(0.3 * word.height)
     return float(cv2.erode(sloping, np.ones((1, length), np.uint8), borderValue=(0,)).max()) / darkest

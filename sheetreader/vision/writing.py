@@ -28,7 +28,7 @@ LOWEST, TALLEST = 6, 80  # of a letter
 SMALLEST_HAND, LARGEST_PRINT = 18, 24  # of capitals
 WORD_GAP = 3.2  # small letters' heights; a wider gap ends a phrase
 DOT_GAP = 9  # between the dots of a dotted line
-MOST_PHRASES = 600
+MOST_PHRASES = 300
 STANDING = 0.3  # of the blots, at least, end on the base; the others have a descender
 STEEPEST = 0.03
 LONG_PHRASE = 12  # blots, enough to show a slope
@@ -161,6 +161,11 @@ class Writing:
         part[top - rect.top :, left - rect.left :][: seen.shape[0], : seen.shape[1]] = seen
         return part
 
+    def ruled_above(self, rect: Rect, top: int) -> bool:
+        """Whether a rule passes between something and the level `top` above it."""
+        between = Rect(rect.left, top, rect.right, rect.top)
+        return between.height > 0 and bool(self.crop(self.rules, between).any(0).mean() > 0.9)
+
 
 def _kernel(rows: int, columns: int) -> Image:
     return np.ones((rows, columns), np.uint8)
@@ -263,7 +268,27 @@ def _phrases(blots: Sequence[Rect]) -> tuple[Phrase, ...]:
             best.add(blot)
         elif len(phrases) < MOST_PHRASES:
             phrases.append(_Growing(blot))
-    return tuple(Phrase(tuple(phrase.blots)) for phrase in phrases)
+    return _joined([phrase.blots for phrase in phrases])
+
+
+def _joined(groups: Sequence[list[Rect]]) -> tuple[Phrase, ...]:
+    """The pieces of a broken letter can lead a phrase astray, so that a second begins within it."""
+    phrases: list[Phrase] = []
+    for blots in groups:
+        rect = around(blots)
+        for index, phrase in enumerate(phrases):
+            other = phrase.rect
+            level = abs(rect.middle - other.middle) < 0.25 * min(rect.height, other.height)
+            if (
+                level
+                and rect.left <= other.right
+                and min(rect.height, other.height) > 0.6 * max(rect.height, other.height)
+            ):
+                phrases[index] = Phrase(tuple(sorted([*phrase.blots, *blots])))
+                break
+        else:
+            phrases.append(Phrase(tuple(blots)))
+    return tuple(phrases)
 
 
 def find_writing(gray: Image, table: Rect) -> Writing:
