@@ -1,12 +1,9 @@
 """Which of an item's printed choices the players took."""
 
-import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-
-import numpy as np
 
 from sheetreader.form import box_words as words
 from sheetreader.form.area import Text
@@ -17,8 +14,7 @@ from sheetreader.vision.writing import Rect, Writing, around
 
 RINGED, PERHAPS_RINGED = 0.5, 0.28  # how much more of a word is surrounded than of the barest beside it
 UNDERLINED = 1.2  # a word that is surrounded more has a ring
-STRUCK, PERHAPS_STRUCK = 1.3, 0.8  # ... and how much darker a stroke runs through it, in doublings
-UNSTRUCK = 0.07, 0.15  # how darkly letters run together, sharp and blurred; the label shows which
+STRUCK, PERHAPS_STRUCK = 0.35, 0.15  # the darkness of a stroke through a word, against the word's own
 LETTER_REACH = 0.5  # capitals' heights, from a letter's middle to where it has surely ended
 TALLEST_PRINT = 1.6  # capitals' heights; a taller blot among unmarked choices is some mark
 _BEFORE_SLASH = re.compile(r"(?P<word>\w[^/:]*?)?\W*?(?P<slash>/)\W*$")
@@ -36,7 +32,8 @@ class Choice:
 
     @classmethod
     def of(cls, value: Value, text: Text, span: tuple[int, int]) -> "Choice":
-        return cls(value, text, *span, text.word(*span))
+        start, end = span[0], len(text.string[: span[1]].rstrip())
+        return cls(value, text, start, end, text.word(start, end))
 
 
 def choices_in(texts: Sequence[Text], patterns: Mapping[Value, re.Pattern[str]]) -> list[Choice]:
@@ -99,12 +96,24 @@ def _boxes(writing: Writing, choices: Sequence[Choice]) -> list[Sign | None]:
     return after if before[0] is None and after[-1] is not None else before
 
 
-def _standing_out(scores: Sequence[float], clearly: float, perhaps: float) -> list[int] | None:
-    """The places of the scores that are clearly above the lowest; None if one may be."""
-    leads = [score - min(scores) for score in scores]
-    if any(max(perhaps, max(leads) / 2) < lead <= clearly for lead in leads):
-        return None
-    return [place for place, lead in enumerate(leads) if lead > max(clearly, max(leads) / 2)]
+def _ringed(writing: Writing, choices: Sequence[Choice], label: Rect) -> list[Choice] | None:
+    """Those that are circled or underlined. A rule that runs along the whole line surrounds all alike."""
+    rings = [marks.surrounded(writing, choice.rect) for choice in choices]
+    leads = [ring - min(rings) for ring in rings]
+    if max(leads) <= PERHAPS_RINGED:
+        return None if min(rings) - marks.surrounded(writing, label) > RINGED else []
+    ringed = [choice for choice, lead in zip(choices, leads, strict=True) if lead > max(leads) / 2]
+    low_stroke = max(rings) < UNDERLINED and any(marks.struck(writing, choice.rect) == 1 for choice in ringed)
+    return ringed if max(leads) > RINGED and not low_stroke else None
+
+
+def _struck(writing: Writing, choices: Sequence[Choice], label: Rect) -> list[Choice] | None:
+    """Those that are struck out. Blurred letters run together too, which the other words show."""
+    strokes = [marks.struck(writing, choice.rect) for choice in choices]
+    if max(strokes) > max(STRUCK, 2.5 * min(strokes)):
+        return [choice for choice, stroke in zip(choices, strokes, strict=True) if stroke > STRUCK]
+    unstruck = max(min(strokes), min(marks.struck(writing, label), PERHAPS_STRUCK))
+    return None if max(strokes) > max(PERHAPS_STRUCK, 2 * unstruck) or min(strokes) == 1 else []
 
 
 def _is_touched(text: Text) -> bool:
@@ -115,26 +124,17 @@ def _is_touched(text: Text) -> bool:
 def taken(writing: Writing, choices: Sequence[Choice], label: Rect) -> list[Value] | None:
     """The values that are marked, of two choices or more; None if there are marks that cannot be told."""
     boxes = _boxes(writing, choices)
+    framed = [box for box in boxes if box and box.framed]
+    if not framed and any("/" in choice.text.string for choice in choices):
+        boxes = [None] * len(choices)  # pieces of rings, or letters that were not read
     ticked = [choice.value for choice, box in zip(choices, boxes, strict=True) if box and box.filled]
-    if any(box and box.framed and not box.filled for box in boxes):
-        if ticked:
-            return ticked
-        if not all(boxes):
-            return None
-    rings = [marks.surrounded(writing, choice.rect) for choice in choices]
-    ringed = _standing_out(rings, RINGED, PERHAPS_RINGED)
-    if ringed and any(rings[at] < UNDERLINED and marks.struck(writing, choices[at].rect) > 0.9 for at in ringed):
-        return None  # a low stroke through the word, or a high one under it
-    if ringed:
-        values = [choices[place].value for place in ringed]
-        return None if ticked and ticked != values and any(box and box.framed for box in boxes) else values
+    if any(not box.filled for box in framed) and (ticked or not all(boxes)):
+        return ticked or None
+    if ringed := _ringed(writing, choices, label):
+        values = [choice.value for choice in ringed]
+        return None if framed and ticked and ticked != values else values
     if ticked or all(boxes):
         return ticked
-    unstruck = float(np.clip(marks.struck(writing, label), *UNSTRUCK))
-    strokes = [math.log2(max(marks.struck(writing, choice.rect), unstruck)) for choice in choices]
-    struck = _standing_out(strokes, STRUCK, PERHAPS_STRUCK)
-    if struck:
-        return [choice.value for place, choice in enumerate(choices) if place not in struck]
-    all_ringed = min(rings) - marks.surrounded(writing, label) > RINGED
-    touched = any(_is_touched(choice.text) for choice in choices)
-    return None if ringed is None or struck is None or all_ringed or touched else []
+    if struck := _struck(writing, choices, label):
+        return [choice.value for choice in choices if choice not in struck]
+    return None if ringed is None or struck is None or any(_is_touched(choice.text) for choice in choices) else []

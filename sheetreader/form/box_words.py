@@ -51,7 +51,7 @@ DENIAL_BEFORE = re.compile(rf"(?:{DENIAL.pattern})(\w* ?(ma|wolno|mozna))? ?$")
 UP_TO = re.compile(r"\W*d[o0]\b")
 _CONDITION = re.compile(r"\(.*|\b(gdy|jesli|jezeli|if|when)\b.*|bez ?zamkn\w*|zamiast.*")  # its "nie" denies no rule
 UNIT = re.compile(r"p[kh]t|punkt|point|pts|\bdla\b")
-SIGN = re.compile(r"[ #xv]|(?<![^ :])[yo0d](?![^ ])")  # what a tick box is read as, if as anything
+SIGN = re.compile(r"[ #xv]|(?<![^ :])[yo0d](?![^ ])|(?<=7)0|(?<=11)0")  # what a tick box is read as, if as anything
 _ASIDE = re.compile(r"\((zwykle|np|domysl|usually)[^)]*\)?")
 
 _AT_ONCE = (

@@ -52,12 +52,10 @@ def surrounded(writing: Writing, word: Rect) -> float:
 def struck(writing: Writing, word: Rect) -> float:
     """The darkness of the darkest unbroken stroke that runs through the word and beyond it, against the word's own."""
     reach, inset = round(0.45 * word.height), word.height // 5
-    band = Rect(word.left - reach, word.top + inset, word.right + reach, word.bottom - inset // 2)
-    dark = writing.crop(writing.dark, band)
-    darkest = max(int(dark.max()), 1)
-    ruled = writing.crop(writing.rules, band) > 0
-    ruled[-inset:] = False  # or a line under the word would count
-    dark[ruled] = darkest
+    waist = Rect(word.left, word.top + 2 * inset, word.right, word.bottom - inset - 2)
+    if writing.crop(writing.rules, waist).any(0).mean() > 0.7:  # so long and straight that it was taken for a rule
+        return 1.0
+    dark = writing.crop(writing.dark, Rect(word.left - reach, word.top + inset, word.right + reach, word.bottom - 1))
     sloping = cv2.dilate(dark, np.ones((word.height // 2 | 1, 1), np.uint8))
     length = word.width + round(0.3 * word.height)
-    return float(cv2.erode(sloping, np.ones((1, length), np.uint8), borderValue=(0,)).max()) / darkest
+    return float(cv2.erode(sloping, np.ones((1, length), np.uint8), borderValue=(0,)).max()) / max(int(dark.max()), 1)
