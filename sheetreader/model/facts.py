@@ -71,7 +71,7 @@ class Readings:
 
     texts: tuple[str, ...]  # the one that is shown, and perhaps another of a different value
     fits: str | None = None  # the only one of them that makes the row right
-    marked: int | None = None  # the place in a list of the one number in which they differ
+    marked: int | None = None  # the place in a list of the one number in which they differ, or that one lacks
 
 
 @dataclass(frozen=True)

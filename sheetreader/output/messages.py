@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from sheetreader.model import facts
 from sheetreader.model.address import CellAddress, RowAddress, parse_address
-from sheetreader.model.notation import parse
+from sheetreader.model.notation import Entry, parse
 from sheetreader.model.sheet import HABITS, RULE_CHOICES, Deal, Finding, Game, Sheet, Totals
 from sheetreader.texts import Language, say
 
@@ -118,27 +118,36 @@ def _points(sheet: Sheet, finding: Finding, fact: facts.Points, lang: Language) 
     )
 
 
-def number_of(text: str, index: int) -> str:
-    """One number of a list."""
-    entry = parse(text)
-    return str(entry.parts[index]) if entry else text
+def labels_of(fact: facts.Readings, lang: Language) -> dict[str, str]:
+    """What each reading is called: its text, the one number in question, or whether it has that number."""
+    if fact.marked is None:
+        return {text: shown(text, lang) for text in fact.texts}
+    lists = {text: (parse(text) or Entry()).parts for text in fact.texts}
+    lengths = {len(parts) for parts in lists.values()}
+    if len(lengths) == 1:
+        return {text: str(parts[fact.marked]) for text, parts in lists.items()}
+    return {text: say("word.yes" if len(parts) == max(lengths) else "word.no", lang) for text, parts in lists.items()}
 
 
-def _readings(sheet: Sheet, finding: Finding, fact: facts.Readings, lang: Language) -> str:
-    assert isinstance(finding.address, CellAddress)
-    where, marked = place(sheet, finding.address, lang), fact.marked
-    labels = {text: shown(text, lang) if marked is None else number_of(text, marked) for text in fact.texts}
-    first, *others = labels.values()
-    if not others:
-        return say("finding.unsure_one" if fact.texts[0] else "finding.unsure_empty", lang, place=where, first=first)
-    if marked is not None and (entry := parse(fact.texts[0])):
-        numbers = [f"[{part}]" if index == marked else str(part) for index, part in enumerate(entry.parts)]
-        listed = (" + " if finding.address.column.role != "pkt" else ", ").join(numbers)
-        text = say("finding.unsure_in_list", lang, place=where, first=first, second=others[0], list=listed)
+def _in_a_list(fact: facts.Readings, marked: int, sign: str) -> tuple[str, str]:
+    """The question's key, and the list with its number in brackets."""
+    first, second = ((parse(text) or Entry()).parts for text in fact.texts)
+    numbers = [f"[{part}]" if index == marked else str(part) for index, part in enumerate(max(first, second, key=len))]
+    return "unsure_in_list" if len(first) == len(second) else "unsure_extra", sign.join(numbers)
+
+
+def _readings(sheet: Sheet, address: CellAddress, fact: facts.Readings, lang: Language) -> str:
+    labels, listed = labels_of(fact, lang), ""
+    first, second = labels[fact.texts[0]], labels[fact.texts[-1]]
+    if len(fact.texts) == 1:
+        key = "unsure_one" if fact.texts[0] else "unsure_empty"
+    elif fact.marked is not None:
+        key, listed = _in_a_list(fact, fact.marked, ", " if address.column.role == "pkt" else " + ")
     elif "" in fact.texts:
-        text = say("finding.unsure_or_empty", lang, place=where, first=max(fact.texts))
+        key, first = "unsure_or_empty", max(fact.texts)
     else:
-        text = say("finding.unsure_cell", lang, place=where, first=first, second=others[0])
+        key = "unsure_cell"
+    text = say(f"finding.{key}", lang, place=place(sheet, address, lang), first=first, second=second, list=listed)
     if fact.fits is None:
         return text
     return f"{text} {say('finding.fits' if fact.fits else 'finding.fits_empty', lang, text=labels[fact.fits])}"
@@ -160,7 +169,8 @@ def _body(sheet: Sheet, finding: Finding, lang: Language) -> str:
         case facts.Points() as points:
             return _points(sheet, finding, points, lang)
         case facts.Readings() as readings if finding.kind == "unsure_cell":
-            return _readings(sheet, finding, readings, lang)
+            assert isinstance(finding.address, CellAddress)
+            return _readings(sheet, finding.address, readings, lang)
         case facts.UnsureKind() as unsure:
             return _unsure_kind(unsure, lang)
         case facts.WrongSum(parts=parts):

@@ -119,12 +119,17 @@ def with_suspects(cells: list[Cell], weighed: Weighed, other: World | None) -> l
 
 
 def _differing_number(texts: Sequence[str]) -> int | None:
-    """The place of the one number in which two readings of a list differ."""
+    """The place of the one number in which two readings of a list differ, or that only one has."""
     entries = [entry for entry in map(parse, texts) if entry is not None]
-    if len(entries) != 2 or not 1 < len(entries[0].parts) == len(entries[1].parts):
+    if len(entries) != 2 or entries[0].stated != entries[1].stated:
         return None
-    places = [i for i, (a, b) in enumerate(zip(entries[0].parts, entries[1].parts, strict=True)) if a != b]
-    return places[0] if len(places) == 1 and entries[0].stated == entries[1].stated else None
+    shorter, longer = sorted((entry.parts for entry in entries), key=len)
+    if len(shorter) < 2:
+        return None
+    if len(shorter) == len(longer):
+        places = [place for place, (a, b) in enumerate(zip(shorter, longer, strict=True)) if a != b]
+        return places[0] if len(places) == 1 else None
+    return next((place for place in range(len(longer)) if longer[:place] + longer[place + 1 :] == shorter), None)
 
 
 def _readings(weighed: Weighed, cells: Sequence[Cell], index: int) -> Readings:

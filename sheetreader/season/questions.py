@@ -14,6 +14,7 @@ from sheetreader.model.address import (
     SheetAddress,
     parse_address,
 )
+from sheetreader.model.notation import Entry, parse
 from sheetreader.model.sheet import CHOICES, ROW_KINDS, Deal, Finding, Sheet, Takeover, urgency
 from sheetreader.output import messages
 from sheetreader.rules import corrections
@@ -96,21 +97,34 @@ def _doubt_at(sheet: Sheet, address: Address | None) -> Finding | None:
     return next((f for f in sheet.findings if f.severity == "doubt" and f.address == address), None)
 
 
-def _marked(doubt: Finding | None) -> int | None:
-    return (
-        doubt.fact.marked if doubt and isinstance(doubt.fact, facts.Readings) and doubt.kind == "unsure_cell" else None
-    )
+def _about_a_list(doubt: Finding | None) -> facts.Readings | None:
+    if (
+        doubt
+        and doubt.kind == "unsure_cell"
+        and isinstance(doubt.fact, facts.Readings)
+        and doubt.fact.marked is not None
+    ):
+        return doubt.fact
+    return None
+
+
+def _marked(doubt: Finding) -> int | None:
+    """Only a number that the shown list has can be marked in it."""
+    if (fact := _about_a_list(doubt)) is None:
+        return None
+    shown, other = (len((parse(text) or Entry()).parts) for text in fact.texts)
+    return fact.marked if shown >= other else None
 
 
 def _cell_answers(sheet: Sheet, address: CellAddress, lang: Language) -> Answers:
     cell, doubt = sheet.cells.get(str(address)), _doubt_at(sheet, address)
     if cell is None:
         return ()
-    if (marked := _marked(doubt)) is not None:
-        return tuple((text, messages.number_of(text, marked)) for text in (cell.text, cell.alternatives[0]))
+    if readings := _about_a_list(doubt):
+        return tuple(messages.labels_of(readings, lang).items())
     in_a_deal = address.row is not None and sheet.rows[address.row - 1].kind != "total"
     read = (cell.text, *cell.alternatives[:OFFERED]) if cell.doubtful else (cell.text,)
-    if doubt and doubt.kind in ("illegible", "hidden"):
+    if doubt and doubt.kind in ("illegible", "crossed_out", "hidden"):
         read = ()
     usual = USUAL.get(address.column.role, ()) if in_a_deal else ()
     texts = dict.fromkeys((*read, *usual) or ("",))
