@@ -84,10 +84,10 @@ def _rounded_boxes(rules: NDArray[np.uint8], corner: tuple[int, int], tone: floa
     radius, inset = rng.uniform(2, 18), rng.uniform(0, 7)
     angles = np.linspace(0, 2 * np.pi, 24, endpoint=False) + np.pi / 24
     way = np.stack([np.cos(angles), np.sin(angles)], 1)
-    outline = (
-        way * radius + np.sign(way) * (pitch / 2 - inset - radius) + (width / 2, height / 2) + rng.normal(0, 1.5, 2)
-    )
-    step = pitch + rng.choice([0, 2 * (4 - inset)]) * (inset < 3)
+    centre = rng.normal((width / 2, height / 2), 1.5)
+    outline = centre + way * radius + np.sign(way) * (pitch / 2 - inset - radius)
+    gap = rng.choice([0, 2 * (4 - inset)]) if inset < 3 else 0
+    step = pitch + gap
     boxes = [np.rint((outline + step * (x, y)) * 8).astype(np.int32) for x in (-1, 0, 1) for y in (-1, 0, 1)]
     cv2.polylines(rules, boxes, True, tone, min(weight, 3), cv2.LINE_AA, 3)
 

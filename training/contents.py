@@ -78,7 +78,7 @@ def _tally(hand: Hand, width: float, rng: Rng) -> Writing:
     left, _, right, _ = bounds_of(np.concatenate(strokes))
     squeeze = min(1, 0.8 * width / max(right - left, 1))
     corner = (4 + (width - 8 - (right - left) * squeeze) * rng.random(), (TALL - tall) * rng.beta(3, 3))
-    strokes = [(each - (left, 0)) * (squeeze, 1) + corner for each in strokes]
+    strokes = [np.asarray((each - (left, 0)) * (squeeze, 1) + corner, np.float32) for each in strokes]
     marks = [("1", each[:, 0].mean(), each[:, 1].mean()) for each in strokes]
     if rng.random() < 0.08:
         strokes.append(pencil_marks.emphasis(bounds_of(np.concatenate(strokes)), rng))

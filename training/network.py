@@ -18,7 +18,7 @@ class _Layer(nn.Sequential):
     def __init__(self, conv: nn.Conv2d) -> None:
         super().__init__(conv, nn.BatchNorm2d(conv.out_channels), nn.ReLU(True))
 
-    def forward(self, features: Tensor) -> Tensor:  # type: ignore[override]
+    def forward(self, features: Tensor) -> Tensor:
         conv, norm, _ = self
         if norm.training or not torch.is_grad_enabled() or torch.is_autocast_enabled("cpu"):
             return cast(Tensor, super().forward(features))  # type: ignore[no-untyped-call]

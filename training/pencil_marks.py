@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from training.camera import Rng
 from training.glyphs import Points, trace
@@ -25,7 +26,7 @@ def _path(corners: object, rng: Rng, tremor: float = 0.7) -> Points:
     return np.asarray(points + waver, np.float32)
 
 
-def _turned(points: Points, angle: float) -> Points:
+def _turned(points: NDArray[np.floating], angle: float) -> Points:
     cos, sin = np.cos(angle), np.sin(angle)
     return np.asarray(points @ np.array([[cos, sin], [-sin, cos]]), np.float32)
 

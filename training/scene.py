@@ -130,6 +130,6 @@ def _written_over(
         old *= rng.uniform(0.55, 1)
     cover = 1 - (1 - cover) * (1 - old * contrast)
     for _ in range(rng.integers(0, 2) if is_rubbed else rng.integers(1, 4)):
-        again = canvas.ink(correction.new + rng.normal(0, 1, 2), radius * rng.uniform(1, 1.3), rng)
+        again = canvas.ink(correction.new + rng.normal(0, 1, 2).astype(np.float32), radius * rng.uniform(1, 1.3), rng)
         cover = 1 - (1 - cover) * (1 - again * contrast)
     return np.asarray(cover, np.float32)

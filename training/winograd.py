@@ -4,6 +4,7 @@ PyTorch has none for the CPU, where these convolutions are most of a training st
 6 rows by 4 columns. Lavin and Gray, "Fast Algorithms for Convolutional Neural Networks" (2016), explain the method.
 """
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -66,7 +67,7 @@ class _Tiling(torch.autograd.Function):
         return tiled
 
     @staticmethod
-    def backward(_: object, tiled: Tensor) -> Tensor:  # type: ignore[override]
+    def backward(_: object, tiled: Tensor) -> Tensor:
         columns = tiled[1:-1].permute(2, 1, 3, 0, 4).contiguous()
         columns[:, :, :-1, -1] += tiled[0, :, :, 1:].transpose(0, 1)
         columns[:, :, 1:, 0] += tiled[-1, :, :, :-1].transpose(0, 1)
@@ -82,10 +83,10 @@ class _Product(torch.autograd.Function):
         return torch.from_numpy(left.numpy(force=True) @ right.numpy(force=True))
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, Tensor]:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, Tensor]:
         left, right = (factor.numpy(force=True).swapaxes(-1, -2) for factor in context.saved_tensors)
         by_left = torch.from_numpy(gradient.numpy() @ right) if context.needs_input_grad[0] else None
         return by_left, torch.from_numpy(left @ gradient.numpy())
 
 
-_product = _Product.apply
+_product: Callable[[Tensor, Tensor], Tensor] = _Product.apply
