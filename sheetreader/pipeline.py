@@ -1,8 +1,10 @@
 """From a photo's pixels to a `Reading`: the stages, in order."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from functools import partial
 
-from sheetreader.form.margins import read_margins
+from sheetreader.form.margins import Margins, read_margins
 from sheetreader.form.refusal import blur_troubles
 from sheetreader.form.rows import read_rows
 from sheetreader.form.search import find_deal_table
@@ -19,16 +21,21 @@ def read(
     known: Sequence[str] = (),
     corners: Quad | None = None,
     trace: Trace | None = None,
+    beside: Executor | None = None,
 ) -> Reading:
     """Everything that is written on the sheet. `corners` point out a table that was not found.
 
-    Raises `UnreadableError`. It starts no thread, opens no file, and runs no program but `recognisers.second_reader`.
+    Raises `UnreadableError`. It opens no file, runs no program but `recognisers.second_reader`, and uses no thread
+    but that of `beside`, which reads the margins while the rows are read.
     """
     view, table = find_deal_table(recognisers, view, corners, trace)
+    around: Callable[[], Margins] = partial(read_margins, recognisers, view, table, known)
+    if beside:
+        around = beside.submit(around).result
     seen = Visibility(view.gray, table)
     rows, razem = read_rows(recognisers, view, table, seen, known)
     troubles = (*seen.troubles(), *blur_troubles(rows, seen.blur(), insisted=corners is not None))
-    margins = read_margins(recognisers, view, table, known)
+    margins = around()
     return Reading(
         rows=rows,
         razem=razem,

@@ -33,7 +33,7 @@ def read_page(
     with ThreadPoolExecutor(1) as beside:  # a lone photo has a second core
         beside.submit(shipped().load)
         photo = load(page)
-        reading = pipeline.read(_view(page, photo), shipped(), known, corners, trace)
+        reading = pipeline.read(_view(page, photo), shipped(), known, corners, trace, beside)
     if trace:
         trace.reading = reading
     if photo.taken is None:

@@ -17,6 +17,7 @@ from sheetreader.form.table import DealTable, box
 from sheetreader.form.trace import Trace
 from sheetreader.recognition.cutting import BLANK, Patch, cut, strength
 from sheetreader.recognition.networks import Output
+from sheetreader.recognition.printed import HEIGHT, LOW
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.vision.ruling import Ruling
 from sheetreader.vision.spacing import FEWEST_ROWS
@@ -107,7 +108,7 @@ def _by_build(recognisers: Recognisers, gray: Image, ruling: Ruling, attempts: l
 
 def _refuse_mirror_image(recognisers: Recognisers, gray: Image, lines: list[HeaderLine]) -> None:
     for line in lines[:MOST_MIRRORED]:
-        words = read_words(recognisers, line_picture(gray, line).mirrored())
+        words = read_words(recognisers, line_picture(gray, line).mirrored(), LOW)
         if len(headings_among(words, line.ruling.run.pitch)) >= 3:
             raise mirror_image(line.ruling)
 
@@ -117,9 +118,9 @@ def tables_in(recognisers: Recognisers, gray: Image, ruling: Ruling, trace: Trac
     lines = [line for turn in turns for line in header_lines(turn) if line.promise > LEAST_PROMISE]
     lines.sort(key=lambda line: -line.promise)
     attempts = []
-    for line in lines[:MOST_LINES]:
+    for line, height in [*((line, LOW) for line in lines[:MOST_LINES]), *((line, HEIGHT) for line in lines[:1])]:
         picture = line_picture(gray, line)
-        words = read_words(recognisers, picture)
+        words = read_words(recognisers, picture, height)
         trace.lines.append((picture, words))
         attempts.append(_Attempt(line, words, headings_among(words, ruling.run.pitch)))
         pairs = blocks_of(attempts[-1].headings, line.words, ruling.run.pitch)

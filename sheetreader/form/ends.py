@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from sheetreader.form.headings import likeness, read_words
+from sheetreader.recognition.printed import LOW
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.vision import profiles
 from sheetreader.vision.profiles import Line
@@ -21,6 +22,7 @@ ALIKE = 0.7  # the least likeness of a reading to one of these words
 MOST_LABELS = 7  # lines that are read in search of Razem
 # Lengths are in pitches of the rows.
 OFF_CENTRE = 0.27  # how much further a band may reach below its label than above
+LONGEST_WORD = 2.5
 LOWEST_ROW = 0.55
 HIGHEST_BAND = 1.3  # from the middle of a line of words to the rule above or below it
 LABELS_UP, LABELS_DOWN = 6.0, 3.2  # where Razem is sought, from the last of the even lines
@@ -60,6 +62,10 @@ class _Label:
         return bounds(np.array([corners(word) for word in self.words]))
 
     @property
+    def width(self) -> float:
+        return self.box[2] - self.box[0]
+
+    @property
     def middle(self) -> float:
         return (self.box[1] + self.box[3]) / 2
 
@@ -79,7 +85,7 @@ def _labels(ruling: Ruling, across: Span) -> list[_Label]:
 
 def _meaning(recognisers: Recognisers, gray: Image, ruling: Ruling, label: _Label) -> Literal["total", "game"] | None:
     line = cut_line(gray, ruling.flat.warp, label.words, (label.box[1], label.box[3]))
-    words = [word.text for word in read_words(recognisers, line)]
+    words = [word.text for word in read_words(recognisers, line, LOW)]
     if _GAME.search(" ".join(words)):
         return "game"
     is_total = any(likeness(word[:7], _TOTAL) >= ALIKE or "razem" in word for word in words)
@@ -93,6 +99,11 @@ def _printed_alike(one: Box, other: Box, pitch: float) -> bool:
         min(abs(left), abs(right), abs(left + right) / 2) < ALIGNED * pitch
         and abs(top - bottom) < 1.5 * ALIGNED * pitch
     )
+
+
+def _is_a_title(label: _Label, above: _Label, pitch: float) -> bool:
+    """Such as that of the house rules: too long to be worth reading."""
+    return label.width > max(above.width + pitch, LONGEST_WORD * pitch)
 
 
 def _razem_labels(
@@ -113,11 +124,11 @@ def _razem_labels(
     last = next(filter(is_razem, nearest[:MOST_LABELS]), None)
     if last is None:
         return []
-    while follows(last + 1) and is_razem(last + 1):
+    while follows(last + 1) and not _is_a_title(labels[last + 1], labels[last], pitch) and is_razem(last + 1):
         last += 1
     first = last
     while follows(first) and _printed_alike(labels[first - 1].box, labels[first].box, pitch) and is_razem(first - 1):
-        upper, lower = (np.ptp(labels[index].box[::2]) for index in (first - 1, first))
+        upper, lower = labels[first - 1].width, labels[first].width
         if meanings[first - 1] == "total" and abs(upper - lower) > 2 * ALIGNED * pitch:  # the same word in another hand
             break
         first -= 1
@@ -145,7 +156,7 @@ def _unread_razem(ruling: Ruling, across: Span, lines: list[Line]) -> list[Span]
     pitch, end = ruling.run.pitch, ruling.run.span[1]
     for label in _labels(ruling, across):
         top, bottom = _band_of(label, lines, pitch)
-        lone_word = label.box[2] - label.box[0] < 2.5 * pitch and len(label.words) <= 2
+        lone_word = label.width < LONGEST_WORD * pitch and len(label.words) <= 2
         is_last = abs(top - end) < 0.2 * pitch or (abs(bottom - end) < 0.2 * pitch and bottom - top > 1.08 * pitch)
         if lone_word and is_last and any(line.at == bottom for line in lines):
             return [(top, bottom)]

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 import numpy as np
 
 from sheetreader.model.reading import Role
-from sheetreader.recognition.printed import STRIDE
+from sheetreader.recognition.printed import HEIGHT, STRIDE
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.vision.ruling import Ruling
 from sheetreader.vision.text import TextLine, cut_line, words_in
@@ -101,14 +101,15 @@ def header_lines(ruling: Ruling) -> list[HeaderLine]:
     return found
 
 
-def read_words(recognisers: Recognisers, line: TextLine) -> list[Word]:
-    """The words of a line in plain small letters, each with its place."""
+def read_words(recognisers: Recognisers, line: TextLine, height: int = HEIGHT) -> list[Word]:
+    """The words of a line in plain small letters, each with its place. A lower `height` is quicker."""
     if line.picture.shape[1] > MOST_LINE:
         return []
-    frames = recognisers.printed.frames(line.picture, _ALPHABET, _LOOKALIKES)
+    frames = recognisers.printed.frames(line.picture, _ALPHABET, _LOOKALIKES, height)
+    stride = STRIDE * len(line.picture) / height
     path = frames.argmax(1)
     times = np.flatnonzero((path != 0) & (np.diff(path, prepend=0) != 0))
-    columns = np.minimum(times * STRIDE + STRIDE // 2, len(line.places) - 1)
+    columns = np.minimum(((times + 0.5) * stride).astype(int), len(line.places) - 1)
     jumps = np.flatnonzero(np.diff(line.places) > 3 * np.quantile(np.diff(line.places), 0.8))
     pieces = np.searchsorted(jumps, columns)
     words = []

@@ -23,7 +23,7 @@ from sheetreader.vision.warp import Floats, Image, corners
 
 # How seeds are found, and in how many pixels along the photo's longer side: for an ordinary grid, for rows with no
 # upright rules, for a far or pale table, and for a blurred one.
-SEARCHES = ((crossing_seeds, 1100), (stack_seeds, 1000), (crossing_seeds, 1800), (crossing_seeds, 650))
+SEARCHES = ((crossing_seeds, 900), (stack_seeds, 1000), (crossing_seeds, 1600), (crossing_seeds, 600))
 USUAL_SEARCHES = 2  # the others are made only if nothing was found
 SAME, APART = 0.8, 0.3  # shares of one outline in another
 LEAST_WEIGHT = 25

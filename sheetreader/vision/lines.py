@@ -12,6 +12,8 @@ FAINTEST_RULE = 0.022
 BAND_EDGE_WEIGHT = 0.3  # a fold or a shadow makes such edges too
 SHORTEST_PIECE = 35
 STRIP = 8  # pixels between the points of a followed rule
+SHORTEST_CHAIN = 9  # strips through which a rule must be followed
+TRUSTED_CHAIN = 13  # points, from which a followed rule has its full say
 KNOTS = (9, 15)  # across and along the rules
 
 
@@ -70,7 +72,7 @@ def _followed(strength: Floats) -> tuple[Floats, Floats, Floats]:
             distance = np.abs(y[b:c, None] - y[None, a:b])
             near = distance.min(1) < 1.4
             chain[b:c][near] = chain[a:b][distance.argmin(1)[near]]
-    kept = (np.bincount(chain)[chain] >= 8) & (column % 2 == 0)
+    kept = (np.bincount(chain)[chain] >= SHORTEST_CHAIN) & (column % 3 == 0)
     return (column[kept] + 0.5) * STRIP - 0.5, y[kept], np.unique(chain[kept], return_inverse=True)[1]
 
 
@@ -89,9 +91,9 @@ def fit_bend(strength: Floats, box: Box) -> Bend:
         0.15 * np.kron(np.diff(across, axis=0), np.diff(along, axis=0)),
         0.01 * np.kron(across, along),
     ])  # fmt: skip
-    columns, base = knot_weights(x, box[0], box[2], KNOTS[1]), np.minimum(sizes[chain] / 20, 1)
+    columns, base = knot_weights(x, box[0], box[2], KNOTS[1]), np.minimum(sizes[chain] / TRUSTED_CHAIN, 1)
     level, weights, knots = np.bincount(chain, y) / sizes, base, np.zeros(KNOTS[0] * KNOTS[1])
-    for tolerance in (2.0, 1.0, 0.7, 0.7):
+    for tolerance in (2.0, 0.9, 0.7):
         rows = knot_weights(level[chain], box[1], box[3], KNOTS[0])
         terms = np.column_stack([(rows[:, :, None] * columns[:, None]).reshape(len(x), -1), y])
         means = np.add.reduceat(terms * weights[:, None], firsts) / np.add.reduceat(weights, firsts)[:, None]

@@ -47,7 +47,8 @@ def line_response(tones: Floats) -> Floats:
 def _by_stretch(picture: Image) -> Floats:
     """(row, stretch): the median of each stretch of each row."""
     count = max(picture.shape[1] // (GRAIN * STRETCH), 1)
-    grains = cv2.resize(picture.astype(np.float32), (count * STRETCH, len(picture)), interpolation=cv2.INTER_AREA)
+    centres = np.linspace(0, picture.shape[1] - 1, 2 * count * STRETCH + 1)[1::2].astype(int)
+    grains = cv2.boxFilter(picture, cv2.CV_32F, (GRAIN, 1)).take(centres, axis=1)
     return np.asarray(np.sort(grains.reshape(len(picture), count, STRETCH), axis=2)[..., STRETCH // 2])
 
 

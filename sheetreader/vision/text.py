@@ -70,12 +70,11 @@ def _dark_on_light(piece: Image) -> Image:
     return np.asarray(230 - 200 * np.clip(depth, -0.1, 1.1), np.uint8)
 
 
-def cut_line(gray: Image, warp: Warp, words: list[Box], down: Span, squeeze: float = 0.8) -> TextLine:
+def cut_line(gray: Image, warp: Warp, words: list[Box], down: Span) -> TextLine:
     """The words, which stand about between the heights `down`, side by side."""
     scale, middle = CAPITALS * LINE_HEIGHT / (down[1] - down[0]), (down[0] + down[1]) / 2
     left, right = min(word[0] for word in words) - 4, max(word[2] for word in words) + 4
     band = warp.flatten(gray, (left, middle - LINE_HEIGHT / 2 / scale, right, middle + LINE_HEIGHT / 2 / scale), scale)
-    band = cv2.resize(band, (max(round(band.shape[1] * squeeze), 1), LINE_HEIGHT), interpolation=cv2.INTER_AREA)
     step = (right - left) / band.shape[1]
     xs = left + step * np.arange(band.shape[1])
     inked = np.any([(word[0] - 3 < xs) & (xs < word[2] + 3) for word in words], axis=0)
