@@ -3,10 +3,12 @@
 import io
 import itertools
 import random
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
 import reportlab
 from reportlab.lib.colors import Color
 from reportlab.lib.units import mm
@@ -16,7 +18,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from sheetreader.model.reading import COLUMNS, ROLES, Column, Role
 from sheetreader.output.fonts import font_file
-from sheetreader.vision.warp import Span
+from sheetreader.vision.warp import Box, Span
 from training.pages import Form
 
 Rows = Literal["solid", "dotted", "dashed", "zebra", "boxes"]
@@ -70,6 +72,7 @@ class Design:
     size: float = 9  # points
     squared: bool = False
     box_above: bool = False
+    by_hand: float = 0  # how far the rules of a sheet that was ruled by hand stray; its headings are written too
     skipped: int = 0  # a deal number that is not printed, as if its row lay in a fold
 
 
@@ -86,7 +89,7 @@ def random_design(seed: int) -> Design:
     rows = rng.randint(int(room / 14) + 1, int(room / 7))
     row = 2 * SQUARE if squared else min(room / rows, 15)
     headings = rng.choices(range(len(_HEADINGS)), (8, 2, 2, 1, 1))[0]
-    return Design(
+    design = Design(
         page, copies, rng.randrange(copies), min(rows, int(room / row)), row,
         widths=rng.choice([(34, 20, 16), (24, 24, 24), (45, 18, 13), (30, 18, 22), (38, 17, 17)]),
         order=rng.choices([ROLES, ("oczka", "pkt", "meld"), ("meld", "oczka", "pkt")], (8, 1, 1))[0],
@@ -112,6 +115,12 @@ def random_design(seed: int) -> Design:
         squared=squared,
         box_above=not halved and rng.random() < 0.15,
     )  # fmt: skip
+    if copies > 1 or rng.random() > (0.7 if squared else 0.1):
+        return design
+    return replace(
+        design, row_style="solid", uprights="all", tone=rng.choice([0.15, 0.4]), weight=1, heavy_every=0, shaded_pkt=1,
+        header=design.row, header_tone=1, headings=0, gap=0, razem=("Razem",), by_hand=rng.choice([0.2, 0.5, 0.8]),
+    )  # fmt: skip
 
 
 class _Printer:
@@ -119,6 +128,7 @@ class _Printer:
 
     def __init__(self, canvas: Canvas, design: Design, across: Span, top: float, bare: bool) -> None:
         self.canvas, self.design, self.across, self.top, self.bare = canvas, design, across, top, bare
+        self.rng, self.written = np.random.default_rng(design.rows), list[tuple[str, Box]]()
         widths = dict(zip(ROLES, design.widths, strict=True))
         parts = [design.number, *(widths[role] for role in design.order), design.gap]
         parts += [*parts[1:], *design.notes]
@@ -138,7 +148,8 @@ class _Printer:
         canvas.setStrokeGray(design.tone * (0.4 if heavy else 1))
         canvas.setLineWidth(design.weight * (2 if heavy else 1))
         canvas.setDash([] if heavy else {"dotted": [1, 1.8], "dashed": [5, 2.5]}.get(design.row_style, []))
-        canvas.line(xs[0] * mm, (design.page[1] - ys[0]) * mm, xs[1] * mm, (design.page[1] - ys[1]) * mm)
+        points = np.linspace((xs[0], design.page[1] - ys[0]), (xs[1], design.page[1] - ys[1]), 4)
+        canvas.bezier(*((points + self.rng.normal(0, design.by_hand, points.shape)) * mm).ravel())
 
     def rectangle(self, xs: Span, ys: Span, fill: float | None = None, inset: float = 0) -> None:
         canvas, corner = self.canvas, ((xs[0] + inset) * mm, (self.design.page[1] - ys[1] + inset) * mm)
@@ -150,6 +161,9 @@ class _Printer:
         canvas.roundRect(*corner, *size, 2 * inset * mm, stroke=fill is None, fill=fill is not None)
 
     def text(self, words: str, xs: Span, ys: Span, align: Align = "centre", tone: float = 0, zoom: float = 1) -> None:
+        if self.design.by_hand and self.header[0] <= ys[0] < self.razem[-1][1]:
+            self.written.append((re.sub("[.:]", "", words.upper()), (xs[0], ys[0], xs[1], ys[1])))
+            return
         lines, font = words.split("\n"), self.design.font
         widest = max(pdfmetrics.stringWidth(line, font, 1) for line in lines) / mm
         size = min(self.design.size * zoom, (xs[1] - xs[0] - 3) / widest)
@@ -249,5 +263,10 @@ def printed(design: Design) -> Form:
     canvas.save()
     used = printers[design.used]
     return Form(
-        buffer.getvalue(), [*(used.columns[c] for c in COLUMNS), *used.notes], used.rows, used.razem, used.names
+        buffer.getvalue(),
+        [*(used.columns[c] for c in COLUMNS), *used.notes],
+        used.rows,
+        used.razem,
+        used.names,
+        labels=used.written,
     )

@@ -34,6 +34,7 @@ class Form:
     razem: Sequence[Span]
     names: Span
     places: blank.Places = field(default_factory=dict)
+    labels: Sequence[tuple[str, Box]] = ()  # headings that are written by hand
 
 
 @dataclass
@@ -88,7 +89,7 @@ def _placed(hand: Hand, text: str, box: Box, rng: np.random.Generator, tall: flo
 def _texts(form: Form, script: Script) -> list[tuple[str, Box]]:
     """What is written in the table, and where. With several rows for Razem, each game's total takes one."""
     columns, notes = dict(zip(COLUMNS, form.columns, strict=False)), form.columns[len(COLUMNS) :]
-    texts = []
+    texts = list(form.labels)
     for player, name in enumerate(script.names):
         edges = [x for column, span in columns.items() if column.player == player for x in span]
         texts.append((name, box_of((min(edges) + 16, max(edges)), form.names)))

@@ -14,12 +14,14 @@ from sheetreader.model.reading import Column
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.vision.ruling import Ruling, upright_lines
 from sheetreader.vision.spacing import FEWEST_ROWS
-from sheetreader.vision.text import strokes
+from sheetreader.vision.text import strokes, words_in
 from sheetreader.vision.warp import Box, Image, Span
 
 # Lengths are in pitches of the rows.
 NARROWEST_COLUMN = 0.55
 UNRULED_NUMBERS = 1.2  # the room to the left of the columns in which deal numbers may stand
+OVERRUN = 0.15  # by which writing may pass the edge of its cell and still be read
+NUMBERS_APART = 0.45  # in one cell
 WIDEST_NUMBERS = 3.0
 MOST_NOTES = 3  # columns
 WIDEST_NOTES = 10.0
@@ -60,6 +62,27 @@ def _left_edge(columns: Columns, evidence: Evidence) -> float:
     return first - UNRULED_NUMBERS * pitch
 
 
+def _razem_columns(ruling: Ruling, table: DealTable) -> tuple[Span, ...]:
+    """The pkt columns, widened where the totals run over an edge that has no rule in the Razem row."""
+    pitch, band = table.pitch, (table.razem[0][0] + 3, table.razem[-1][1] - 3)
+    walls = [line.at for line in upright_lines(ruling, [band]) if line.strength > WALL * ruling.run.strength]
+    words = [(word[0], word[2]) for word in words_in(ruling.flat, table.numbers, band, pitch)]
+    spans = []
+    for player in (0, 1):
+        (left, right), side = table.columns[Column(player, "pkt")], table.side(player)
+        inside = [word for word in words if left < word[1] and word[0] < right]
+        start, end = min((a for a, _ in inside), default=left), max((b for _, b in inside), default=right)
+        for word in sorted(words, reverse=True):  # "7, 3, 7" is several words
+            if inside and start - NUMBERS_APART * pitch < word[1] < start + 1 and word[0] > side[0] + 2 * pitch:
+                start = word[0]
+        if start < left - OVERRUN * pitch and all(abs(at - left) > OVERRUN * pitch for at in walls):
+            left = start - OVERRUN * pitch
+        if end > right + OVERRUN * pitch and all(abs(at - right) > OVERRUN * pitch for at in walls):
+            right = end + OVERRUN * pitch
+        spans.append((left, right))
+    return tuple(spans)
+
+
 def deal_table(
     recognisers: Recognisers,
     gray: Image,
@@ -84,4 +107,5 @@ def deal_table(
     table = DealTable(ruling.flat.warp, columns, notes, left, header, tuple(rows), tuple(razem), closed)
     numbered, skipped = numbering(recognisers, gray, table)
     ruled_left = max(left, min(evidence.across[0], table.numbers[0]))
-    return replace(table, left=left if numbered else ruled_left, numbered=numbered, skipped=skipped)
+    table = replace(table, left=left if numbered else ruled_left, numbered=numbered, skipped=skipped)
+    return replace(table, razem_columns=_razem_columns(ruling, table)) if razem else table

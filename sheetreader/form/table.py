@@ -23,6 +23,7 @@ class DealTable:
     rows: tuple[Span, ...]
     razem: tuple[Span, ...]  # none, one, or a row for each game
     closed_right: bool = True  # whether the table is seen to end on the right
+    razem_columns: tuple[Span, ...] = ()  # for each player, where totals are written outside the pkt column
     numbered: bool = False  # whether printed deal numbers vouch that no row is missing
     skipped: tuple[int, ...] = ()  # deal numbers that the printed ones jump over; `rows` has no span for them
 
@@ -47,6 +48,9 @@ class DealTable:
         """A player's three columns."""
         spans = [span for column, span in self.columns.items() if column.player == player]
         return min(left for left, _ in spans), max(right for _, right in spans)
+
+    def razem_column(self, player: int) -> Span:
+        return self.razem_columns[player] if self.razem_columns else self.columns[Column(player, "pkt")]
 
     def patch(self, column: Span, row: Span) -> Patch:
         return Patch.of(self.warp, box(column, row))

@@ -18,6 +18,8 @@ TALLEST_DOT = 4  # pixels, of a dotted rule
 BUSY_WEIGHT = 3.0  # of the strokes in a stretch, against its darkness
 COVER = 0.58  # the share of the stretches in which a line must show
 FAINTEST = 0.005  # share of the paper's brightness
+WAVER = 5  # pixels by which a line drawn by hand may stray
+DRAWN, WAVERING_COVER = 0.06, 0.75  # the least strength and cover of such a line
 APART = 3  # pixels between two lines, at least
 
 
@@ -64,8 +66,12 @@ def level_response(picture: Image) -> Floats:
 def lines_in(response: Floats, origin: float, cover: float = COVER) -> list[Line]:
     """The lines in a response, (row, stretch), whose first row lies at `origin`."""
     strength = np.quantile(cv2.dilate(response, _column(3)), 1 - cover, axis=1)
-    sharp = np.minimum(response, 3 * strength[:, None]).mean(1)  # the dilation has flattened the peaks of `strength`
     least = max(FAINTEST, 2.5 * float(np.quantile(strength, 0.4)))
+    wavering = np.quantile(cv2.dilate(response, _column(2 * WAVER + 1)), 1 - max(cover, WAVERING_COVER), axis=1)
+    drawn = wavering > np.maximum(DRAWN, 2 * cv2.dilate(strength[:, None], _column(4 * WAVER + 1))[:, 0])
+    strength = np.where(drawn, wavering, strength)
+    sharp = np.minimum(response, 3 * strength[:, None]).mean(1)  # the dilation has flattened the peaks of `strength`
+    sharp = np.where(drawn, cv2.GaussianBlur(sharp[:, None], (1, 0), 0, sigmaY=WAVER)[:, 0], sharp)
     peaks = (sharp >= cv2.dilate(sharp[:, None], _column(2 * APART + 1))[:, 0]) & (strength > least)
     found: list[Line] = []
     for row in np.flatnonzero(peaks[1:-1]) + 1:
