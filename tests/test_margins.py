@@ -12,6 +12,7 @@ from sheetreader.form import box_words
 from sheetreader.form.area import Area
 from sheetreader.form.box import read_box
 from sheetreader.form.day import find_day
+from sheetreader.form.margins import read_margins
 from sheetreader.form.players import read_names
 from sheetreader.recognition import tesseract
 from sheetreader.recognition.recognisers import shipped
@@ -100,6 +101,12 @@ def test_rules_that_the_photo_cuts_off_are_unread(share):
     found = box_of(replace(made, view=View.of(made.view.gray[: round(ys.min() + share * np.ptp(ys))])))
     assert found.unread
     assert found.marked == {rule: value for rule, value in RULES.items() if rule not in found.unread}
+
+
+def test_a_photo_that_shows_nothing_around_the_table_leaves_all_unread():
+    made = example(1, Plan("boxes", "below", RULES))
+    found = read_margins(shipped(), View.of(made.view.gray[:30, :30]), made.table, ())
+    assert (found.rules, found.unread_rules, found.day.text) == ({}, box_words.PRINTED_RULES, None)
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ class _Page:
     strokes: list[Floats] = field(default_factory=list)
 
     def pick(self, options: Sequence[T]) -> T:
-        return options[self.rng.integers(len(options))]
+        return options[int(self.rng.integers(len(options)))]
 
     @property
     def cap(self) -> float:
@@ -129,7 +129,7 @@ class _Box:
         page, side = self.page, self.side
         top = y - page.cap / 2 - side / 2
         page.frame(x, top, x + side, top + side, self.radius)
-        shapes = {
+        shapes: dict[str, list[list[tuple[float, float]]]] = {
             "cross": [[(0, 0), (1, 1)], [(1, 0), (0, 1)]],
             "tick": [[(0.1, 0.4), (0.4, 0.9), (1.2, -0.4)]],
             "slash": [[(0, 1), (1.1, -0.1)]],
@@ -299,10 +299,11 @@ def example(seed: int, plan: Plan | None = None, bank: Bank | None = None, fonts
     plan, rng = plan or Plan(), np.random.default_rng(seed)
     fonts = fonts or sorted((Path(font_source_sans_pro.__file__).parent / "files").glob("*-[RS]*[rd].ttf"))
     hand = Hand(bank or Bank([(1, [own_writer(rng, 0.18, tidy=True)])]), rng, neat=bank is None or rng.random() < 0.5)
-    page = _Page(rng, hand, fonts[rng.integers(len(fonts))], rng.uniform(8, 10.5))
+    page = _Page(rng, hand, fonts[int(rng.integers(len(fonts)))], rng.uniform(8, 10.5))
     lang = page.pick(("pl",) * 7 + ("en",))
     style: Style = plan.style or page.pick(get_args(Style))
-    place: Place = plan.place or page.pick(("below", "below", "below", "above", "right", "left"))
+    places: tuple[Place, ...] = ("below", "below", "below", "above", "right", "left")
+    place = plan.place or page.pick(places)
     box = _Box(page, style, lang, _random_rules(page, lang) if plan.rules is None else plan.rules)
     x, beside = 100.0, 82
     left, right = x - (beside + 4) * (place == "left"), x + TABLE_WIDTH + (beside + 4) * (place == "right")

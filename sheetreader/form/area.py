@@ -19,6 +19,7 @@ from sheetreader.vision.warp import Box, Image, corners
 from sheetreader.vision.writing import Phrase, Rect, around, find_writing
 
 TABLE_PIXELS = 1200  # across the table, at which 8 pt print is legible
+SMALLEST = 32  # pixels of a side of the picture, even where the photo shows none of it
 ABOVE, BELOW = 1.3, 0.4  # capitals' heights from the letters' base, between which a phrase is read
 WIDEST_GAP = 0.6  # capitals' heights; wider gaps are closed up, since reading costs by the width
 GLANCE, CLOSE_LOOK = (24, 16.5), (40, 23.0)  # pixels: of the line's height, and of width for a capital's height
@@ -104,7 +105,9 @@ class Area:
         self, recognisers: Recognisers, view: View, table: DealTable, box: Box, pixels: int = TABLE_PIXELS
     ) -> None:
         self.recognisers, self._view, self._warp = recognisers, view, table.warp
-        self.box, self.scale = _within_photo(view, table, box), pixels / (table.right - table.left)
+        self.scale = pixels / (table.right - table.left)
+        left, top, right, bottom = _within_photo(view, table, box)
+        self.box = left, top, max(right, left + SMALLEST / self.scale), max(bottom, top + SMALLEST / self.scale)
         edges = self.x(table.left), self.y(table.rows[0][0] - table.pitch), self.x(table.right), self.y(table.bottom)
         self.table = Rect(*map(round, edges))
         self.writing = find_writing(table.warp.flatten(view.gray, self.box, self.scale), self.table)

@@ -17,7 +17,7 @@ COLUMN_GAP = 1.2  # at least, before a label that follows another on its line
 INDENT = 4  # at most, between the labels of one column
 HAND_GAP = 3  # between the words of a rule that is written wholly by hand
 SHORTEST_LABEL = 2.0
-MOST_READ = 900  # of text in one area; a newspaper under the sheet must not cost seconds
+MOST_READ = 700  # of text in one area; a newspaper under the sheet must not cost seconds
 
 Reader = Callable[[Phrase], Text]
 
@@ -163,7 +163,7 @@ def contents_of(writing: Writing, read: Reader, upwards: bool) -> Contents:
         if not _is_long(phrase) or budget < 0 or _is_past(contents, phrase, upwards):
             loose.append(phrase)
             continue
-        budget -= phrase.rect.width / phrase.size
+        budget -= max(phrase.rect.width / phrase.size, 8) * (2 if phrase.by_hand else 1)
         lead, items = _split(text := read(phrase))
         contents.items += items
         if contents.title is None and words.TITLE.search(text.string):
