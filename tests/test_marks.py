@@ -74,11 +74,11 @@ def test_names_and_a_total_among_the_deals():
 
 @pytest.mark.parametrize(
     ("heavy", "wandering", "lines"),
-    [((5, 10, 15), (), {}), ((10,), (), {}), ((7,), (), {7: 0.6}), ((5, 10, 15), (10, 12), {10: 1.0, 12: 1.0})],
+    [((5, 10, 15), (), {}), ((10,), (), {}), ((7,), (), {7: 0.85}), ((5, 10, 15), (10, 12), {10: 1.0, 12: 1.0})],
 )
 def test_printed_heavy_rules_are_no_drawn_lines(heavy, wandering, lines):
-    rules = [Rule(2.0 * (n in heavy or n in wandering), 0.7 * (n in wandering), 0.0) for n in range(1, 20)]
-    assert {n: round(p, 1) for n, p in enumerate(drawn_lines(rules), 1) if p} == lines
+    rules = [Rule(2.0 * (n in heavy or n in wandering), 0.7 * (n in wandering), 0.5, 0.0) for n in range(1, 20)]
+    assert {n: round(p, 2) for n, p in enumerate(drawn_lines(rules), 1) if p} == lines
 
 
 def test_rows_of_razem_become_one_list():

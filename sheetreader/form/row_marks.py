@@ -16,7 +16,7 @@ from sheetreader.vision.strokes import ROW, Extent, Rule, Stroke, Strokes
 from sheetreader.vision.view import View
 from sheetreader.vision.warp import Span
 
-SURE, UNSURE = 0.999, 0.6  # the probabilities of a mark that is plain, and of one that is worth a question
+SURE, LIKELY, UNSURE = 0.999, 0.85, 0.6  # the probabilities of a mark; all but the first are worth a question
 
 # Lengths are in rows.
 OVERHANG = 0.4  # on both sides of a column's border, for ink to cross it
@@ -27,7 +27,7 @@ BARE, VERY_LONG = 0.45, 6.0  # a strike runs alone on this share of its length, 
 
 # Lines along a rule; `Rule` gives the units.
 FAINT_LINE, FULL_LINE = 0.5, 0.9
-WANDERS = 0.25  # no print does
+WANDERS, DRIFTS = 0.25, 3.0  # no print does either
 
 CLEAR = 0.8  # a number that is read with this probability
 HEEDLESS_HAND = 0.3  # of its deals look a little like drawings
@@ -80,13 +80,13 @@ def drawn_lines(rules: Sequence[Rule]) -> list[float]:
     for place, rule in enumerate(rules):
         around = [other.excess for other in rules[max(place - 2, 0) : place + 3]]  # light and focus change slowly
         excess = rule.excess - max(2 * noise, float(np.percentile(around, 40)))
-        by_hand = rule.wander > max(WANDERS, 2 * usual_wander)
+        by_hand = rule.wander > max(WANDERS, 2 * usual_wander) or (rule.drift > DRIFTS and place not in printed)
         if rule.wavy > FAINT_LINE and excess < FULL_LINE:
             lines.append(SURE if rule.wavy > FULL_LINE else UNSURE)
         elif by_hand and excess > FAINT_LINE:
             lines.append(SURE if excess > FULL_LINE else UNSURE)
         else:
-            lines.append(UNSURE if excess > FULL_LINE and place not in printed else 0.0)
+            lines.append(LIKELY if excess > FULL_LINE and place not in printed else 0.0)
     return lines
 
 

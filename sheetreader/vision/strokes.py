@@ -44,6 +44,7 @@ class Rule:
 
     excess: float  # level ink along most of it, as the width in pixels of a full pencil stroke
     wander: float  # how much that ink's spread changes along it, in pixels
+    drift: float  # how far its middle moves up and down, in pixels
     wavy: float  # as `excess`, of ink that swings up and down about it
 
 
@@ -158,10 +159,11 @@ class Strokes:
     def rules(self, extent: Extent, left_out: Sequence[int]) -> list[Rule]:
         """The rules between the rows, measured over `extent`. Ink in the rows `left_out` is none of theirs."""
         level = cv2.erode(cv2.dilate(self.dark, _block(2, 1)), _block(1, _odd(0.3)))
-        mass, _, spread = self._along_the_rules(level, extent, left_out)
+        mass, middle, spread = self._along_the_rules(level, extent, left_out)
         more = mass - np.median(mass, axis=0)
         excess, (low, high) = np.percentile(more, 30, axis=1), np.percentile(spread, (15, 75), axis=1)
+        drift = np.diff(np.percentile(middle, (10, 90), axis=1), axis=0)[0]
         mass, middle, _ = self._along_the_rules(cv2.blur(self.dark, (STEP, 1)), extent, left_out)
         swings = np.percentile(np.abs(np.diff(middle)), 30, axis=1) > SWINGS
         wavy = np.percentile(mass - np.percentile(mass, 25, axis=0), 15, axis=1) * swings
-        return [Rule(*map(float, each)) for each in zip(excess, high - low, wavy, strict=True)]
+        return [Rule(*map(float, each)) for each in zip(excess, high - low, drift, wavy, strict=True)]
