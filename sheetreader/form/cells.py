@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from sheetreader.form.table import DealTable, box
 from sheetreader.form.visibility import Visibility
-from sheetreader.model.reading import COLUMNS, ROLES, Column, Ink
+from sheetreader.model.reading import COLUMNS, ROLES, Ink
 from sheetreader.recognition.cutting import Patch
 from sheetreader.recognition.guesses import MOST_GUESSES, in_one_style, ink_of
 from sheetreader.recognition.looks import read_numbers
@@ -52,7 +52,7 @@ def read_inks(
     places: list[tuple[str, Box]] = [
         (column.role, box(table.columns[column], row)) for row in table.rows for column in COLUMNS
     ]
-    places += [("razem", box(table.columns[Column(player, "pkt")], row)) for player in (0, 1) for row in table.razem]
+    places += [("razem", box(table.razem_column(player), row)) for player in (0, 1) for row in table.razem]
     patches = Patch.all_of(table.warp, [place for _, place in places])
     spelt = read_numbers(recognisers, view.gray, patches)
     for kind in (*ROLES, "razem"):

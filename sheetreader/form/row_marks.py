@@ -27,7 +27,7 @@ BARE, VERY_LONG = 0.45, 6.0  # a strike runs alone on this share of its length, 
 
 # Lines along a rule; `Rule` gives the units.
 FAINT_LINE, FULL_LINE = 0.5, 0.9
-WANDERS, DRIFTS = 0.25, 3.0  # no print does either
+WANDERS, DRIFTS = 0.25, 1.5  # no print does either
 
 CLEAR = 0.8  # a number that is read with this probability
 HEEDLESS_HAND = 0.3  # of its deals look a little like drawings

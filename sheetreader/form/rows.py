@@ -12,7 +12,7 @@ from sheetreader.model.reading import Ink, Note, Quad, Row
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.vision.view import View
 
-UNSEEN_CLOSING = 0.1  # the least probability of a "Z" where the notes are cut off
+UNSEEN_CLOSING = 0.1  # the least probability of a "Z" where the notes are cut off or were not found
 FOLD = 0.3  # of a row's height: what is shown on either side of the place where one is missing
 
 
@@ -45,7 +45,7 @@ def read_rows(
     """The deal rows, and the cells of Razem."""
     cells, razem = read_inks(recognisers, view, table, seen)
     notes = read_notes(recognisers, view, table, seen)
-    if "notes_unseen" in seen.troubles():
+    if "notes_unseen" in seen.troubles() or not table.notes:
         notes = [replace(note, closed=max(note.closed, UNSEEN_CLOSING)) for note in notes]
     marks = read_marks(recognisers, view, table, cells, known)
     rows = [Row(number, *row) for number, row in enumerate(zip(cells, notes, marks, strict=True), 1)]
