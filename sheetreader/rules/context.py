@@ -21,7 +21,7 @@ class Context:
     settings: Settings
     rules: HouseRules
     sources: dict[str, str]
-    open_rules: tuple[str, ...]  # unread in the box, or belied by the rows
+    open_rules: tuple[str, ...]  # unread in the box, belied by the rows, or habits that are only supposed
     length_open: bool  # whether games may well be of the other length
     blind: bool  # whether some game points cannot be seen, so that no total can be judged
     takes: Takes

@@ -91,7 +91,7 @@ def _runs_past_seven(rows: list[Read], rules: HouseRules) -> bool:
 
 
 def settle(reading: Reading, settings: Settings) -> tuple[HouseRules, dict[str, str], tuple[str, ...]]:
-    """The rules, where each came from, and those that are still open: unread in the box, or belied by the rows."""
+    """The rules, where each came from, and those that are still open: unread, belied by the rows or only supposed."""
     stated: dict[str, Any] = reading.box | settings.rules
     given = HouseRules(**stated)
     rows = _ordinary_rows(reading, Manner.of(reading.rows, given), settings)
@@ -108,4 +108,9 @@ def settle(reading: Reading, settings: Settings) -> tuple[HouseRules, dict[str, 
     skipped = "no_tesseract" in reading.troubles and not reading.box  # early readings could leave the box out
     unread = tuple(RULE_CHOICES) if skipped else reading.box_unread
     belied = _belied(reading, deals if rules == given else _plain_deals(rows, rules, settings), rules)
-    return rules, sources, tuple(rule for rule in (*unread, *belied) if sources.get(rule) in ("default", "box"))
+    supposed = [habit for habit in HABITS if sources.get(habit) == "table"]
+    return (
+        rules,
+        sources,
+        (*(rule for rule in (*unread, *belied) if sources.get(rule) in ("default", "box")), *supposed),
+    )

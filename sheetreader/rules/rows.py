@@ -7,7 +7,7 @@ from dataclasses import replace
 from sheetreader.model.address import CellAddress, RowAddress, RuleAddress
 from sheetreader.model.facts import Points, Rule, UnsureKind
 from sheetreader.model.reading import COLUMNS, ROLES, Column, Name, Row
-from sheetreader.model.sheet import RULE_CHOICES, Cell, Deal, Finding, RowKind, Stake, Takeover
+from sheetreader.model.sheet import CHOICES, Cell, Deal, Finding, RowKind, Takeover
 from sheetreader.rules import doubts, house, structure
 from sheetreader.rules.context import Context
 from sheetreader.rules.deal import Written, failed_closer, pinned_to
@@ -47,7 +47,7 @@ def _closer(context: Context, rows: Sequence[Row], deal: Written, names: Sequenc
 def _excusing_rule(context: Context, deal: Written) -> str | None:
     """A house rule that is still open and that would make the row right."""
     for rule in context.open_rules:
-        for value in RULE_CHOICES[rule]:
+        for value in CHOICES[rule]:
             if not house.wrong_under(deal, context.rules, **{rule: value}):
                 return rule
     return None
@@ -74,37 +74,41 @@ def _with_missing_points(findings: list[Finding], cells: list[Cell]) -> tuple[li
     return [*rest, replace(missing, decides="score")], cells
 
 
+def _closing_unsure(take: Take, weighed: Weighed, closed: bool) -> bool:
+    z = max(row.note.closed for row in take.rows)
+    agreeing = weighed.share(lambda world: world.deal is not None and world.deal.closed == closed)
+    return agreeing < SURE_CLOSING or (z if closed else 1 - z) < doubts.CLOSE_INK or take.rows[0].note.hidden
+
+
 def _judged(context: Context, take: Take, weighed: Weighed, shown: World) -> tuple[list[Finding], list[Cell]]:
     """A mistake is stated only if it stands under every reading and house rule that is still open."""
     deal, number, cells = shown.deal, take.rows[0].number, doubts.cells_of(weighed, shown)
     assert deal is not None
     findings = [_pinned(finding, weighed, shown) for finding in shown.findings]
-    no_mistakes = [finding for finding in findings if finding.severity != "mistake"]
-    z = max(row.note.closed for row in take.rows)
-    closing_unsure = weighed.share(lambda w: w.deal is not None and w.deal.closed == deal.closed) < SURE_CLOSING
-    closing_unsure |= (z if deal.closed else 1 - z) < doubts.CLOSE_INK or take.rows[0].note.hidden
-    if any(ink.hidden for ink in weighed.inks):
-        findings = []
-    elif shown.wrong and ((other := doubts.rival(weighed, shown)) or doubts.murky(weighed, shown)):
+    hidden, closing_unsure = any(ink.hidden for ink in weighed.inks), _closing_unsure(take, weighed, deal.closed)
+    stands = shown.wrong and not hidden
+    if stands and ((other := doubts.rival(weighed, shown)) or doubts.murky(weighed, shown)):
         closing_unsure |= other is not None and other.deal is not None and other.deal.closed != deal.closed
         cells = doubts.with_suspects(cells, weighed, other)
-        findings = no_mistakes if closing_unsure or any(cell.doubtful for cell in cells) else findings
-    elif shown.wrong and (rule := _excusing_rule(context, deal)):
-        findings = [*no_mistakes, Finding("unsure_rule", "doubt", number, RuleAddress(rule), Rule(rule), "finding")]
-    elif shown.wrong:
+        stands = not (closing_unsure or any(cell.doubtful for cell in cells))
+    if stands and (rule := _excusing_rule(context, deal)):
+        findings.append(Finding("unsure_rule", "doubt", number, RuleAddress(rule), Rule(rule), "finding"))
+        stands = False
+    if stands:
         weighed = doubts.given_the_mistake(weighed, shown)
         cells = doubts.cells_of(weighed, shown)
+    else:
+        findings = [finding for finding in findings if finding.severity != "mistake"]
     asked = doubts.questions(weighed, shown, cells)
-    if any(finding.kind in ("illegible", "crossed_out") for finding in asked):  # whatever was found rests on a guess
+    if any(question.kind != "unsure_cell" for question in asked):  # whatever was found rests on a guess
         findings = [finding for finding in findings if finding.kind == "unsure_rule"]
     findings, cells = _with_missing_points(findings, cells)
     pointed_at = {finding.address for finding in findings if finding.severity == "doubt"}
     findings += [question for question in asked if question.address not in pointed_at]
     if closing_unsure:
-        stake: Stake | None = (
-            "finding" if shown.wrong or weighed.share(lambda world: world.wrong) > doubts.OPEN else None
-        )
-        findings.append(Finding("unsure_closing", "doubt", number, RowAddress(number, "closed"), decides=stake))
+        matters = shown.wrong or weighed.share(lambda world: world.wrong) > doubts.OPEN
+        address = RowAddress(number, "closed")
+        findings.append(Finding("unsure_closing", "doubt", number, address, decides="finding" if matters else None))
     return findings, cells
 
 
@@ -194,6 +198,7 @@ def _awaiting(findings: list[Finding], questions: Sequence[Finding]) -> list[Fin
 def show_rows(context: Context, names: Sequence[Name]) -> tuple[list[Deal], list[Finding], list[Takeover]]:
     """Every row but for the numbers of totals, what was found in them, and the new players."""
     rows, findings, questions, takeovers = [], [], [], []
+    accused_above = False
     for step in context.story.steps:
         take, first = step.take, step.take.rows[0]
         if take.kind == "players":
@@ -203,6 +208,8 @@ def show_rows(context: Context, names: Sequence[Name]) -> tuple[list[Deal], list
         shown, found = _show_deal(context, take, names) if take.played else _show_unplayed(context, take)
         rows += shown
         findings += found
+        accused = any(finding.severity == "mistake" for finding in found)
         if not any(finding.kind in ("row_hidden", "row_missing") for finding in found):
-            questions += structure.unsure_kinds(context, step)
+            questions += structure.unsure_kinds(context, step, accused, accused_above)
+        accused_above = accused
     return rows, _awaiting(findings, questions) + questions, takeovers

@@ -12,6 +12,7 @@ from sheetreader.rules.story import Step
 
 SURE_KIND = 0.98  # where another kind would change the points
 SURE_ENOUGH = 0.85  # where it would not
+SURE_TO_ACCUSE = 0.95  # where a mistake rests on it
 SURE_BREAK = 0.97
 
 
@@ -22,7 +23,7 @@ def _kind_in(take: Take, row: Row) -> RowKind:
     return "ignore" if take.kind == "deal" and not take.played else take.kind
 
 
-def _unsure_kind(context: Context, step: Step, row: Row) -> RowKind | None:
+def _unsure_kind(context: Context, step: Step, row: Row, accused: bool, accused_above: bool) -> RowKind | None:
     """The kind to ask about, if the row may well be something else than the likeliest story says."""
     beliefs: dict[RowKind, float] = defaultdict(float)
     scoring = 0.0  # the belief that it is a deal of its own with points
@@ -39,16 +40,23 @@ def _unsure_kind(context: Context, step: Step, row: Row) -> RowKind | None:
     else:
         sure += beliefs.pop("total", 0) + beliefs.pop("ignore", 0)  # neither scores
         at_stake = scoring
+    if (accused and sure < SURE_TO_ACCUSE) or (accused_above and beliefs.get("continued", 0) > 1 - SURE_TO_ACCUSE):
+        at_stake = 1
     if kind == "players" or sure < SURE_ENOUGH or at_stake > 1 - SURE_KIND:
         return max(beliefs, key=beliefs.__getitem__) if kind == "deal" else kind
     return None
 
 
-def unsure_kinds(context: Context, step: Step) -> list[Finding]:
-    """One question for each of a take's rows whose kind is unclear. New players are always asked about."""
+def unsure_kinds(context: Context, step: Step, accused: bool, accused_above: bool) -> list[Finding]:
+    """One question for each of a take's rows whose kind is unclear. New players are always asked about.
+
+    `accused` and `accused_above` say whether a mistake was found in this take, and in the one before it.
+    """
     findings = []
     for row in step.take.rows:
-        if row.number not in context.settings.kinds and (supposed := _unsure_kind(context, step, row)):
+        if row.number not in context.settings.kinds and (
+            supposed := _unsure_kind(context, step, row, accused, accused_above)
+        ):
             left, right = (name.text or name.spelling for name in row.marks.names or (Name(), Name()))
             fact = UnsureKind(supposed, max(len(step.before.scores), 1), sign_of(row), (left, right))
             owner = min(step.take.rows[0].number, row.number - 1) if supposed == "continued" else row.number
