@@ -133,7 +133,7 @@ def test_a_sheet_whose_bottom_is_cut_off_is_mended(phone, archive, tmp_path):
     script, form = evening(4, 16), own_form()
     flat = filled(form, script)
     with server() as address:
-        photograph(phone, address, flat[: int((form.rows[13] + 1) * PER_MM)], tmp_path)
+        photograph(phone, address, flat[: int((form.rows[13][0] + 1) * PER_MM)], tmp_path)
         expect(phone.locator(".verdict.ok")).to_have_count(0)
         tap(phone, "Dopisz brakujące wiersze", "link")
         expect(phone.locator("h1")).to_have_text("Wiersz 14")
@@ -151,7 +151,7 @@ def test_a_sheet_whose_bottom_is_cut_off_is_mended(phone, archive, tmp_path):
 
 def test_a_row_that_is_lost_in_a_fold_is_typed_in(phone, archive, tmp_path):
     script, form = evening(4, 16), own_form()
-    top, bottom = (int(form.rows[row] * PER_MM) for row in (5, 6))
+    top, bottom = (int(edge * PER_MM) for edge in form.rows[5])
     folded = np.delete(filled(form, script), np.s_[top:bottom], axis=0)
     with server() as address:
         photograph(phone, address, photographed(folded), tmp_path)
@@ -173,11 +173,11 @@ def test_a_whole_sheet_is_typed_in(phone, archive):
     script = evening(2, 7, names=("Bogusława Brzęczyszczykiewicz-Kowalska", "Zosia"))
     with server() as address:
         phone.goto(address)
-        with phone.expect_navigation():
-            phone.get_by_role("button", name="Wpisz kartkę bez zdjęcia").dblclick()
+        tap(phone, "Wpisz kartkę bez zdjęcia", "link")
         for side, name in zip(("Po lewej", "Po prawej"), script.names, strict=True):
             phone.get_by_label(side).fill(name)
-        tap(phone, "Dalej")
+        with phone.expect_navigation():
+            phone.get_by_role("button", name="Dalej").dblclick()
         fits_the_phone(phone)
         assert on_the_first_screen(phone, "Zapisz")
         for row in script.rows:

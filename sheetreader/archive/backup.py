@@ -21,7 +21,7 @@ from sheetreader.system.writing import write_whole
 BEFORE_RESTORE = "before-restore.txt"  # the ending of the journal that a restore sets aside
 LONGEST_JOURNAL = 1_000_000_000  # bytes; some 50,000 photos' worth
 CHUNK = 1 << 20
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, NotImplementedError, RuntimeError)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError)
 
 
 @dataclass(frozen=True)

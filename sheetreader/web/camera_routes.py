@@ -5,14 +5,17 @@ from flask.typing import ResponseReturnValue as Answer
 from PIL import Image
 
 from sheetreader.archive.waiting import Upload
+from sheetreader.errors import InputError
 from sheetreader.model.reading import Quad
 from sheetreader.photo.formats import FILE_FAULTS
+from sheetreader.rules.corrections import normalised
 from sheetreader.season import intake, seasons
 from sheetreader.season.close_ups import photo
 from sheetreader.season.questions import needs_a_look
 from sheetreader.texts import say
 from sheetreader.web import backup_routes
 from sheetreader.web.corners import corners_page
+from sheetreader.web.editor_routes import NAMES, players_page
 from sheetreader.web.once import once
 from sheetreader.web.site import MOST_UPLOAD, language, page, picture, site, wants_json
 
@@ -51,11 +54,21 @@ def upload() -> Answer:
     return redirect(url_for(".progress", tokens=",".join(tokens)) if tokens else url_for(".home"), 303)
 
 
-@routes.post("/new")
+@routes.route("/new", methods=["GET", "POST"])
 @once
 def new() -> Answer:
-    sheet = intake.type_in(site().archive, seasons.for_uploads(site().archive))
-    return redirect(url_for("sheet.editor.players", sheet=sheet), 303)
+    """A sheet to type in, which comes to be only once its players are given or left out."""
+    archive, problem = site().archive, None
+    values = {str(address): request.form.get(str(address), "") for address in NAMES}
+    if request.method == "POST":
+        try:
+            players = dict(normalised(address, name) for address, name in values.items() if name.strip())
+        except InputError as error:
+            problem = error.message(language())
+        else:
+            sheet = intake.type_in(archive, seasons.for_uploads(archive) | players)
+            return redirect(url_for("sheet.editor.row", sheet=sheet, number=1), 303)
+    return players_page(None, values, problem)
 
 
 def _upload(token: str, number: int | None = None) -> Upload:

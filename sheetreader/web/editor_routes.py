@@ -214,16 +214,18 @@ def razem(sheet: int) -> Answer:
 @routes.route("/players", methods=["GET", "POST"])
 @once
 def players(sheet: int) -> Answer:
-    """The first step in typing a sheet in."""
+    """The first step in typing a sheet in beside its photo."""
     stored, problem = site().archive.get(sheet), None
     standing = _standing(stored, [*NAMES])
     if request.method == "POST" and not (problem := _save(stored, _changed(stored, standing))):
         return redirect(url_for(".row", sheet=sheet, number=ways_on(stored).next_row or 1), 303)
     values = {address: request.form.get(address, text) for address, text in standing.items()}
-    known = roster.offered(site().archive)
-    return page(
-        "players_form.html", stored=stored, values=values, known=known, problem=problem
-    ), 400 if problem else 200
+    return players_page(stored, values, problem)
+
+
+def players_page(stored: Stored | None, values: Mapping[str, str], problem: str | None) -> Answer:
+    known, status = roster.offered(site().archive), 400 if problem else 200
+    return page("players_form.html", stored=stored, values=values, known=known, problem=problem), status
 
 
 @routes.post("/swap")
