@@ -13,7 +13,7 @@ from sheetreader.archive import database
 from sheetreader.errors import ArchiveError
 from sheetreader.season import intake, upkeep
 from sheetreader.season.library import Archive
-from tests.evenings import ROWS, shot, texts, with_mistake, written
+from tests.evenings import ROWS, address, shot, texts, with_mistake, written
 
 PAPERS = [written(seed) for seed in (1, 2)]
 SUITS = ("hearts", "diamonds", "clubs", "spades")
@@ -92,6 +92,24 @@ class History(RuleBasedStateMachine):
         self.archive.correct([stored.id], {f"{deal.row}.trump": suit})
         entry = self.archive.get(stored.id).entries[f"{deal.row}.trump"]
         self.said.append((entry, stored.paper.shot_of(entry.reading).source, deal_key(deal), suit))
+
+    @precondition(has_sheets)
+    @rule(number=picks)
+    def type_a_missing_row(self, number):
+        """The one in the fold, or the first one beyond the photo's edge."""
+        stored = self.pick(number)
+        paper, deals = PAPERS[paper_of(stored)], stored.sheet.deals
+        keys = [(row[0], row[3], row[1], row[4]) for row in paper]
+        rows = {keys.index(deal_key(deal)): deal.row for deal in deals}
+        missing = [at for at in range(len(paper)) if at not in rows and at + 1 in rows]
+        if missing:
+            at, row = missing[0], rows[missing[0] + 1]
+        elif max(rows) + 1 < len(paper) and "bottom_unseen" in stored.reading.troubles:
+            at, row = max(rows) + 1, rows[max(rows)] + 1
+        else:
+            return
+        self.archive.add_row(stored.id, row)
+        self.archive.correct([stored.id], {address(row, place): text for place, text in enumerate(paper[at])})
 
     @precondition(lambda self: any(each.duplicate_of for each in self.archive.sheets()))
     @rule(number=picks, slip=st.booleans())

@@ -91,7 +91,8 @@ def _report(archive: "Archive", page: "Page", outcome: "Outcome", as_json: bool,
     changes = archive.changes(stored, outcome.replaced) if stored and outcome.replaced else []
     told = [*news.lines(stored.sheet, changes, lang), messages.verdict(stored.sheet, lang)] if stored else []
     if as_json:
-        record = {"id": outcome.id, "source": str(page.path), "page": page.number, "result": outcome.result}
+        record: dict[str, object] = {"id": outcome.id, "source": str(page.path), "page": page.number}
+        record["result"] = outcome.result
         if outcome.error:
             record["error"] = outcome.error.message(lang)
         if stored:

@@ -140,7 +140,8 @@ def close_up(photo: Photo, sheet: Sheet, reading: Reading, address: Address, in_
     row = address.row if isinstance(address, CellAddress | RowAddress | NameAddress) else None
     if not quads:
         view = Straightened(photo, sheet)
-        return view.picture(view.house_rules if address in map(RuleAddress, RULE_CHOICES) else view.whole)
+        in_the_box = isinstance(address, RuleAddress) and address.rule in RULE_CHOICES
+        return view.picture(view.house_rules if in_the_box else view.whole)
     if in_row and row:
         cells = _row_quads(sheet.rows[row - 1])
         return view.strip(cells, () if quads == cells else quads)

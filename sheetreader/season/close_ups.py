@@ -60,4 +60,6 @@ def spot(archive: "Archive", stored: Stored, address: Address) -> Spot | None:
 
 def close_up(archive: "Archive", stored: Stored, address: str, in_row: bool = False) -> Image | None:
     found = spot(archive, stored, corrections.typed_address(address))
-    return found and pictures.close_up(photo(found.page), found.sheet, found.reading, found.address, in_row)
+    if found is None:
+        return None
+    return pictures.close_up(photo(found.page), found.sheet, found.reading, found.address, in_row)

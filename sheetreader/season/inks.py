@@ -82,7 +82,7 @@ def rewritten(address: Address, said: str, then: Row | None, now: Row) -> bool:
     """Whether what a person said of a row yields to writing that came later. `then` is None for a typed row."""
     match address:
         case CellAddress(_, column):
-            return cell_rewritten(said, then and then.ink(column), now.ink(column))
+            return cell_rewritten(said, then.ink(column) if then else None, now.ink(column))
         case RowAddress(_, "closed") if then and not now.note.hidden:
             return _flipped(then.note.closed, now.note.closed) and (now.note.closed > LIKELY) == (said == "no")
         case RowAddress(_, "trump") if then:

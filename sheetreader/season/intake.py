@@ -122,7 +122,9 @@ def file_shot(
         twin = _as_meant(store, candidate, meant) or twin
     if twin and twin.sure:
         return _retake(store, twin.id, shot, said)
-    return Outcome("possible_duplicate" if twin else "added", new_sheet(store, shot, said, twin and twin.id))
+    if twin:
+        return Outcome("possible_duplicate", new_sheet(store, shot, said, maybe=twin.id))
+    return Outcome("added", new_sheet(store, shot, said))
 
 
 def type_in(archive: Archive, said: Mapping[str, str], beside: Page | None = None, source: str = "") -> int:

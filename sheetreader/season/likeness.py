@@ -1,13 +1,10 @@
 """Tells whether two photos show one sheet, by the numbers on it: no two evenings deal the same cards."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-
-import numpy as np
 
 from sheetreader.model.reading import COLUMNS, Reading
 from sheetreader.model.sheet import Sheet
-from sheetreader.season.alignment import AGREES, DIFFERS, Glance, Line, Table, align, likeness_of
+from sheetreader.season.alignment import Glance, Line, Table, align, likeness_of
 
 ROWS = 40  # of a fingerprint
 UNSEEN = 127  # in place of a cell's value
@@ -16,8 +13,6 @@ WORST_ROW = -5.0  # log-odds, as all the scores here
 SKIPPED_ROW = -4.0
 SHIFTED = -2.0  # when the two do not begin with the same row, and the top of one is cut off
 SHIFTED_FOR_NO_REASON = -7.0
-MOST_CUT_ROWS = 14
-SHORTLIST = 6  # how many sheets each of the two rough measures passes on
 
 
 @dataclass(frozen=True)
@@ -76,32 +71,3 @@ def compare(one: bytes, other: bytes) -> Likeness:
         if shared[0] != (0, 0):
             evidence += SHIFTED if mine.top_unseen or theirs.top_unseen else SHIFTED_FOR_NO_REASON
     return Likeness(evidence, len(scores), sum(score < 0 for score in scores), min(only_mine, only_theirs) > 1)
-
-
-def _values(prints: bytes) -> np.ndarray:
-    """(sheet, row, column), with 0 for what is empty or unseen."""
-    width = len(COLUMNS)
-    values = np.frombuffer(prints, np.uint8).reshape(-1, ROWS * width + 2)[:, :-2].reshape(-1, ROWS, width) % SURE
-    return np.where(values == UNSEEN, 0, values)
-
-
-def shortlist(new: bytes, stored: Mapping[int, bytes]) -> list[int]:
-    """The few sheets that are worth lining up with a new one: those that agree with it most, at whatever shift, and
-    those that fit it best from the first row on. Among equals the newest come first."""
-    sheets = sorted(stored, reverse=True)
-    theirs, mine = _values(b"".join(stored[sheet] for sheet in sheets)), _values(new)[0]
-    if not sheets or not mine.any():
-        return []
-    weights = np.array([AGREES[column.role] for column in COLUMNS], np.float32)
-    shifts = range(-MOST_CUT_ROWS, MOST_CUT_ROWS + 1)
-    agreement = np.zeros((len(shifts), len(sheets)), np.float32)
-    by_cell = np.ascontiguousarray(theirs.transpose(1, 2, 0))
-    for row, column in zip(*np.nonzero(mine), strict=True):
-        for index, shift in enumerate(shifts):
-            if 0 <= row + shift < ROWS:
-                agreement[index] += weights[column] * (by_cell[row + shift, column] == mine[row, column])
-    both_written = (theirs.any(2) & mine.any(1))[..., None]
-    fit = agreement[shifts.index(0)] + DIFFERS / 2 * ((theirs != mine) & both_written).sum((1, 2))
-    most = agreement.max(0)
-    chosen = [*np.argsort(-most, kind="stable")[:SHORTLIST], *np.argsort(-fit, kind="stable")[:SHORTLIST]]
-    return list(dict.fromkeys(sheets[index] for index in chosen if most[index] > 0))

@@ -72,9 +72,11 @@ def _judged(store: Store, new: Candidate, sheet: int, alike: Likeness, among: in
 
 def find(store: Store, new: Candidate, but: Collection[int] = (), before: bytes | None = None) -> Twin | None:
     """Given the fingerprint that the sheet had `before`, a likeness that was plain even then is passed over."""
+    from sheetreader.season.shortlist import shortlist  # lists start quicker without NumPy
+
     stored = {sheet: print_ for sheet, print_ in store.fingerprints().items() if sheet not in but}
     alike = {}
-    for sheet in likeness.shortlist(new.fingerprint, stored):
+    for sheet in shortlist(new.fingerprint, stored):
         now = likeness.compare(new.fingerprint, stored[sheet])
         then = likeness.compare(before, stored[sheet]).evidence if before else 0.0
         if now.evidence >= LEAST_EVIDENCE and then < min(now.evidence, SAME):
