@@ -68,6 +68,14 @@ def test_a_cell_that_was_rubbed_out_and_reads_badly_ends_the_accusation(archive)
     assert archive.get(1).sheet.status != "mistakes"
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_what_a_murky_photo_misreads_is_no_new_writing(archive, order):
+    smudged = [[{text: 0.9} for text in row] for row in PAPER] + [[{"1": 0.5}, "", "", "", "", ""]] * 2
+    for photo in [shot(PAPER), shot(with_cell(smudged, 2, 0, {"111": 0.8}))][::order]:
+        put(archive, photo)
+    assert texts(archive.get(1)) == PAPER
+
+
 def test_a_z_written_in_since_is_news(archive):
     put(archive, shot([[*row, Note()] for row in PAPER], at=0))
     assert put(archive, shot([[*row, Note(closed=float(at == 1))] for at, row in enumerate(PAPER)], at=1)).replaced

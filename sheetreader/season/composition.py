@@ -145,8 +145,10 @@ def _margins_filled(reading: Reading, other: Reading) -> Reading:
         mine if mine.text or not theirs.text else replace(theirs, quad=mine.quad)
         for mine, theirs in zip(reading.names, other.names, strict=True)
     )
-    box, cut_off = other.box | reading.box, "bottom_unseen" in reading.troubles and not reading.razem
-    unread = reading.box_unread if reading.box or not other.box else other.box_unread
+    box_unseen = not (reading.box or reading.box_quad)
+    box = {rule: value for rule, value in other.box.items() if box_unseen or rule in reading.box_unread} | reading.box
+    unread = other.box_unread if box_unseen and other.box else reading.box_unread
+    cut_off = "bottom_unseen" in reading.troubles and not reading.razem
     return replace(
         reading,
         names=names,

@@ -32,8 +32,12 @@ def _meaning(text: str) -> tuple[int, int | None]:
     return value_of(text), entry.stated if entry and entry.stated != entry.value else None
 
 
+def is_sure(ink: Ink) -> bool:
+    return chance(ink, ink.text) >= SURE
+
+
 def glance(ink: Ink) -> Glance:
-    return Glance(None) if ink.hidden else Glance(value_of(ink.text), chance(ink, ink.text) >= SURE)
+    return Glance(None) if ink.hidden else Glance(value_of(ink.text), is_sure(ink))
 
 
 def reads_otherwise(one: Ink, other: Ink) -> bool:

@@ -16,6 +16,7 @@ UNSEEN_PART = 10  # what a cut-off end or column weighs, in hidden cells
 MISSED_ROW = 6
 CELLS_OF_A_DEAL = 3  # a row with fewer numbers may be a header or a Razem that the reader took for one
 GROWTH_BEYOND_DOUBT = 2  # rows; a sheet that has grown by these is the later one, whatever the cameras' clocks say
+MURKIER_TIMES, MURKIER_BY = 2, 4  # unsure cells
 _NOT_OF_THE_PHOTO = ("no_tesseract",)
 
 
@@ -47,18 +48,31 @@ class Change:
 
 
 def _numbers_in(row: Row) -> int:
-    return sum(bool(inks.value_of(ink.text)) for ink in row.cells if not ink.hidden)
+    """Smudges do not count."""
+    likely = [ink for ink in row.cells if not ink.hidden and inks.chance(ink, ink.text) >= inks.LIKELY]
+    return sum(bool(inks.value_of(ink.text)) for ink in likely)
 
 
 def _is_empty(row: Row) -> bool:
-    return not _numbers_in(row) and not any(ink.hidden for ink in row.cells)
+    return not any(ink.hidden or inks.value_of(ink.text) for ink in row.cells)
+
+
+def _is_murkier(one: Reading, other: Reading) -> bool:
+    """Whether a photo reads so much worse that its unsure cells are no sign of new writing."""
+    mine, theirs = (sum(not inks.is_sure(ink) for row in each.rows for ink in row.cells) for each in (one, other))
+    return mine > MURKIER_TIMES * theirs + MURKIER_BY
 
 
 def difference(one: Reading, other: Reading) -> Difference:
     pairs = align(table_of(one), table_of(other))
     shared = [(one.rows[i], other.rows[j]) for i, j in pairs if i is not None and j is not None]
     cells = [both for a, b in shared for both in zip(a.cells, b.cells, strict=True)]
-    changed = [(a, b) for a, b in (*cells, *zip(one.razem, other.razem, strict=False)) if inks.surely_differ(a, b)]
+    murky = _is_murkier(one, other), _is_murkier(other, one)
+    changed = [
+        (a, b)
+        for a, b in (*cells, *zip(one.razem, other.razem, strict=False))
+        if inks.surely_differ(a, b) and (inks.is_sure(a) or not murky[0]) and (inks.is_sure(b) or not murky[1])
+    ]
     gained = sum(not inks.value_of(a.text) for a, _ in changed)
     lost = sum(not inks.value_of(b.text) for _, b in changed)
     marks = sum(inks.marks_differ(a, b) for a, b in shared)
