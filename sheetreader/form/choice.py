@@ -9,7 +9,7 @@ import numpy as np
 
 from sheetreader.errors import UnreadableError
 from sheetreader.form import ends
-from sheetreader.form.columns import Block, blocks_of, columns_by_width, columns_under
+from sheetreader.form.columns import Block, Columns, blocks_of, columns_by_width, columns_under
 from sheetreader.form.headings import HeaderLine, Heading, Word, header_lines, headings_among, line_picture, read_words
 from sheetreader.form.layout import deal_table, evidence_in
 from sheetreader.form.refusal import mirror_image, only_shows_through
@@ -19,7 +19,7 @@ from sheetreader.recognition.cutting import BLANK, Patch, cut, strength
 from sheetreader.recognition.networks import Output
 from sheetreader.recognition.printed import HEIGHT, LOW
 from sheetreader.recognition.recognisers import Recognisers
-from sheetreader.vision.ruling import Ruling
+from sheetreader.vision.ruling import Ruling, upright_lines
 from sheetreader.vision.spacing import FEWEST_ROWS
 from sheetreader.vision.warp import Image, Span
 
@@ -84,6 +84,16 @@ def _stands_upright(recognisers: Recognisers, gray: Image, ruling: Ruling, colum
     return True
 
 
+def _goes_on_above(ruling: Ruling, line: HeaderLine, columns: Columns) -> bool:
+    """Whether the columns' rules run on well above this line, as they do not above the players' names."""
+    pitch = ruling.run.pitch
+    band = max(line.down[0] - 3 * pitch, ruling.flat.top), line.down[0] - 1.5 * pitch
+    if band[1] - band[0] < 0.5 * pitch:
+        return False
+    walls = [wall.at for wall in upright_lines(ruling, [band]) if wall.strength > 0.3 * ruling.run.strength]
+    return sum(any(abs(at - left) < 0.15 * pitch for at in walls) for left, _ in columns.values()) >= len(columns) - 1
+
+
 def _by_build(recognisers: Recognisers, gray: Image, ruling: Ruling, attempts: list[_Attempt]) -> DealTable | None:
     """For headings that are cut off, covered or blurred."""
     likely = [each for each in attempts if each.line.repeats > LOOKS_LIKE_HEADINGS or len(each.headings) >= 2]
@@ -101,7 +111,8 @@ def _by_build(recognisers: Recognisers, gray: Image, ruling: Ruling, attempts: l
         ]
         if len(clear) >= len(columns):
             raise UnreadableError("other_table")
-        if sum(word.text.isdigit() for word in best.words) > len(best.words) / 2:  # a row of a neat hand
+        numbers = sum(word.text.isdigit() for word in best.words) > len(best.words) / 2
+        if numbers or _goes_on_above(ruling, best.line, columns):  # a row of a neat hand
             header, rows = None, ends.rows_of(ruling)
     return deal_table(recognisers, gray, ruling, evidence, columns, header, rows)
 

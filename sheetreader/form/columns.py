@@ -17,12 +17,13 @@ SAME_RULE = 0.3  # of one rule in both players' columns
 PADDING = 0.15  # between a rule and a heading that is set against it
 OUTER_REACH = 4.0  # from the outer headings to the rules beside them
 HALF_LETTER = 0.14  # by which the end of a heading may be misplaced
-LONE_LINE = 0.3  # the weight of a line that only one player has
-SIGNIFICANT = 0.5  # of the strongest line between two headings
+LONE_LINE = 0.5  # the weight of a line that only one player has
+SIGNIFICANT = 0.6  # of the strongest line between two headings
 NARROWEST = 0.7  # of the columns
 DOUBLE_RULE = 0.3
 NARROWEST_OCZKA = 2.2
 WIDER = 1.25  # oczka against the narrowest column, where no heading tells them apart
+FAINT_RULE = 0.5  # of the strength of the sixth strongest
 MOST_RULES = 13
 MOST_MISFIT = 3.5  # of columns that are told by their widths alone
 
@@ -167,6 +168,9 @@ def columns_under(blocks: tuple[Block, Block], evidence: Evidence, words: Sequen
     spans = [heading.span for block in blocks for heading in block]
     twins = [shift, shift, np.inf, -shift, -shift]  # of the five gaps between the headings
     gaps = [(a[1], b[0], twin) for (a, b), twin in zip(itertools.pairwise(spans), twins, strict=True)]
+    for index, (a, b) in enumerate(itertools.pairwise(spans)):
+        if _seen_edge(evidence, *gaps[index]) is None:  # crowded headings may have been parted at the wrong letter
+            gaps[index] = 0.7 * a[1] + 0.3 * a[0], 0.7 * b[0] + 0.3 * b[1], twins[index]
     ends = [_seen_edge(evidence, start, end, twin) for start, end, twin in gaps]
     starts = [_seen_edge(evidence, end, start, twin) for start, end, twin in gaps]
     implied = _implied_edges(blocks[0], shift, [None if starts[2] is None else starts[2] - shift, *ends[:3]], evidence)
@@ -179,6 +183,8 @@ def columns_under(blocks: tuple[Block, Block], evidence: Evidence, words: Sequen
     before = max([spans[0][0] - reach, *(word[2] for word in words if word[2] < spans[0][0] - 3)])
     after = min([spans[-1][1] + reach, *(word[0] for word in words if word[0] > spans[-1][1] + 3)])
     ruled = None not in ends
+    if ruled:  # rules tell it better than headings, which a hand may write anywhere
+        shift = (rights[3] - rights[0] + rights[4] - rights[1]) / 2
     lefts.insert(0, _outer_edge(evidence, spans[0][0], before, lefts[2] - shift, ruled))
     rights.append(_outer_edge(evidence, spans[-1][1], after, rights[2] + shift, ruled))
     columns = [Column(player, heading.role) for player, block in enumerate(blocks) for heading in block]
@@ -201,7 +207,7 @@ def _strongest(lines: Sequence[Line], apart: float) -> Floats:
     for line in sorted(lines, key=lambda line: -line.strength):
         if group := next((group for group in groups if abs(group[0].at - line.at) < apart), None):
             group.append(line)
-        elif len(groups) < MOST_RULES and (len(groups) < 6 or line.strength > SIGNIFICANT * groups[5][0].strength):
+        elif len(groups) < MOST_RULES and (len(groups) < 6 or line.strength > FAINT_RULE * groups[5][0].strength):
             groups.append([line])
     return np.sort([np.average([line.at for line in g], weights=[line.strength**2 for line in g]) for g in groups])
 

@@ -94,11 +94,8 @@ def _meaning(recognisers: Recognisers, gray: Image, ruling: Ruling, label: _Labe
 
 def _printed_alike(one: Box, other: Box, pitch: float) -> bool:
     """Players write "razem" into deal rows too, but not in line with the printed word."""
-    left, top, right, bottom = np.subtract(one, other)
-    return bool(
-        min(abs(left), abs(right), abs(left + right) / 2) < ALIGNED * pitch
-        and abs(top - bottom) < 1.5 * ALIGNED * pitch
-    )
+    left, top, right, bottom = np.subtract(one, other) / pitch
+    return bool(min(abs(left), abs(right), abs(left + right) / 2) < 3 * ALIGNED and abs(top - bottom) < 2 * ALIGNED)
 
 
 def _is_a_title(label: _Label, above: _Label, pitch: float) -> bool:

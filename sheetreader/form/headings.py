@@ -24,6 +24,7 @@ _WALLS = ("i", "l", "j")  # what a broken rule between two headings is read as
 _ROUND = str.maketrans("aceni", "oooml")
 ALIKE = 0.66  # the least likeness of a reading to its word
 ROWS_ABOVE, ROWS_INTO = 3.0, 9  # where the headings are sought, in pitches from the first of the even lines
+WORD_SPACE, SAME_HEADING = 0.25, 1.0  # pitches between the words of one heading: any, and two of one meaning
 SHIFTS = (0.15, 0.62)  # from one player's columns to the other's, in widths of the table
 MOST_LINE = 2600  # pixels of a line that is worth reading
 
@@ -126,7 +127,8 @@ def read_words(recognisers: Recognisers, line: TextLine, height: int = HEIGHT) -
 
 
 def likeness(text: str, words: tuple[str, ...]) -> float:
-    """In a blur, round letters pass for each other."""
+    """In a blur, round letters pass for each other. A mere scrap of a word is like none."""
+    words = tuple(word for word in words if len(text) > len(word) / 2) or ("",)
     sharp = max(SequenceMatcher(None, text, word).ratio() for word in words)
     blurred = max(SequenceMatcher(None, text.translate(_ROUND), word.translate(_ROUND)).ratio() for word in words)
     return max(sharp, blurred - 0.12)
@@ -150,14 +152,13 @@ def headings_among(words: list[Word], pitch: float) -> list[Heading]:
     """From left to right. Of "oczka z lew" or "punkty partii", the first word tells."""
     found: list[Heading] = []
     for word in (word for word in words if word.text not in _WALLS):
-        if (
-            found
-            and word.span[0] - found[-1].span[1] < 0.25 * pitch
-            and (not _headings_in(word) or _headings_in(word)[0].role == found[-1].role)
-        ):
+        own = _headings_in(word)
+        gap = (word.span[0] - found[-1].span[1]) / pitch if found else np.inf
+        goes_on = gap < SAME_HEADING and own[0].role == found[-1].role if own else gap < WORD_SPACE
+        if goes_on:
             found[-1] = Heading(found[-1].role, (found[-1].span[0], word.span[1]))
         else:
-            found += _headings_in(word)
+            found += own
     return found
 
 

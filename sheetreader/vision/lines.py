@@ -14,6 +14,8 @@ SHORTEST_PIECE = 35
 STRIP = 8  # pixels between the points of a followed rule
 SHORTEST_CHAIN = 9  # strips through which a rule must be followed
 TRUSTED_CHAIN = 13  # points, from which a followed rule has its full say
+STEP = 1.4  # pixels by which it may rise or fall from one strip to the next
+BRIDGED, GAP_COST = 3, 0.12  # strips in which it may be missing, as between boxes, and the pixels that each costs
 KNOTS = (9, 15)  # across and along the rules
 
 
@@ -67,11 +69,15 @@ def _followed(strength: Floats) -> tuple[Floats, Floats, Floats]:
     above, here, below = (strips[row + k, column] for k in range(3))
     y = row + 1 + 0.5 * (above - below) / np.minimum(above - 2 * here + below, -1e-6)
     chain, starts = np.arange(len(y)), np.searchsorted(column, np.arange(count + 1))
-    for a, b, c in zip(starts, starts[1:], starts[2:], strict=False):
-        if a < b < c:
-            distance = np.abs(y[b:c, None] - y[None, a:b])
-            near = distance.min(1) < 1.4
-            chain[b:c][near] = chain[a:b][distance.argmin(1)[near]]
+    for strip in range(1, count):
+        recent, current = (
+            np.s_[starts[max(strip - 1 - BRIDGED, 0)] : starts[strip]],
+            np.s_[starts[strip] : starts[strip + 1]],
+        )
+        if recent.start < current.start < current.stop:
+            distance = np.abs(y[current, None] - y[recent]) + GAP_COST * (strip - 1 - column[recent])
+            near = distance.min(1) < STEP
+            chain[current][near] = chain[recent][distance.argmin(1)[near]]
     kept = (np.bincount(chain)[chain] >= SHORTEST_CHAIN) & (column % 3 == 0)
     return (column[kept] + 0.5) * STRIP - 0.5, y[kept], np.unique(chain[kept], return_inverse=True)[1]
 
@@ -92,7 +98,10 @@ def fit_bend(strength: Floats, box: Box) -> Bend:
         0.01 * np.kron(across, along),
     ])  # fmt: skip
     columns, base = knot_weights(x, box[0], box[2], KNOTS[1]), np.minimum(sizes[chain] / TRUSTED_CHAIN, 1)
-    level, weights, knots = np.bincount(chain, y) / sizes, base, np.zeros(KNOTS[0] * KNOTS[1])
+    level, knots = np.bincount(chain, y) / sizes, np.zeros(KNOTS[0] * KNOTS[1])
+    weights = (
+        base * np.minimum(TRUSTED_CHAIN / sizes[chain], 1) ** 2
+    )  # or one long drawn line would outvote short rules
     for tolerance in (2.0, 0.9, 0.7):
         rows = knot_weights(level[chain], box[1], box[3], KNOTS[0])
         terms = np.column_stack([(rows[:, :, None] * columns[:, None]).reshape(len(x), -1), y])

@@ -8,13 +8,13 @@ import numpy as np
 
 from sheetreader.vision import profiles
 from sheetreader.vision.flat import Flat, quarter_turned, straightened
-from sheetreader.vision.perspective import Seed, seed_from_corners
+from sheetreader.vision.perspective import FLAT_SIDE, Seed, seed_from_corners
 from sheetreader.vision.profiles import Line
 from sheetreader.vision.spacing import Run, even_runs
 from sheetreader.vision.warp import Box, Floats, Image, Span, corners, project
 
 VIEW_MARGIN = 150  # flat pixels around the rows, in which their header and their last lines lie
-USUAL_PITCH, GOOD_PITCHES = 46, (27, 70)  # flat pixels
+AIMED_PITCHES, GOOD_PITCHES = (42, 62), (32, 70)  # flat pixels
 UNFITTED = 70  # flat pixels by which the rows may pass the part in which the paper's bend was measured
 NARROW_GAP = 0.9  # pitches between two blocks of the same rows
 WIDE_GAP = 3.6  # pitches in which pale rules may be lost, as in a shaded column
@@ -156,7 +156,8 @@ def _better_view(ruling: Ruling, fitted: Box) -> Seed | None:
     room = np.subtract(ruling.flat.box, ruling.box) * outward
     goes_on = room < np.array([0.6, 1.1, 0.6, 1.1]) * pitch
     wider = ruling.box + outward * np.where(goes_on, WIDE_GAP * pitch, 0)
-    scale = USUAL_PITCH / pitch * np.array([stretch, 1])
+    wanted = np.clip(FLAT_SIDE * pitch / (ruling.across[1] - ruling.across[0]) / stretch, *AIMED_PITCHES)
+    scale = wanted / pitch * np.array([stretch, 1])
     left, top, right, bottom = (wider * np.tile(scale, 2)).tolist()
     return Seed(ruling.flat.warp.rescaled(scale), (left, top, right, bottom), 1, ruling.outline)
 

@@ -17,6 +17,7 @@ ODD_HEIGHTS = (0.3, 1.8)  # pitches, of a row that a fold or a careless ruler ma
 OFF_COST, EXTRA_COST, MISSING_COST, ODD_COST = 3.0, 0.15, 0.45, 3.5
 WIDEST_GAP = 0.4  # between separate boxes, of their height
 STANDS_OUT = 1.7  # a drawn rule against the squares of its paper
+MADE_UP = 0.7  # how odd a step to a missing line is, where a step of another height is 1
 BETWEEN_TABLES = 5  # steps of which most are uneven
 MOST_SQUARES = 3.5  # in a drawn row; a print's heavier rules come less often
 
@@ -125,11 +126,11 @@ def _one_table(run: Run) -> Run:
     if len(steps) < 2 * FEWEST_ROWS + BETWEEN_TABLES:
         return run
     usual = np.array([np.median(steps[max(i - 6, 0) : i + 7]) for i in range(len(steps))])
-    uneven = np.abs(steps / usual - 1) > TOLERANCE / 2
     made_up = np.array([not line.strength for line in run.lines[1:]])
-    rough = np.convolve(np.maximum(uneven, 0.7 * made_up), np.ones(BETWEEN_TABLES), "same") > BETWEEN_TABLES / 2
-    parts = [(start, end) for start, end in runs(~(rough & (uneven | made_up))) if end - start >= FEWEST_ROWS]
-    if len(parts) < 2 or not (rough & uneven).any():
+    oddness = np.maximum(np.minimum((np.abs(steps / usual - 1) / TOLERANCE) ** 2, 1), MADE_UP * made_up)
+    rough = np.convolve(oddness, np.ones(BETWEEN_TABLES), "same") > BETWEEN_TABLES / 2
+    parts = [(start, end) for start, end in runs(~rough | (oddness < 0.25)) if end - start >= FEWEST_ROWS]
+    if len(parts) < 2 or not (rough & (oddness > MADE_UP)).any():
         return run
     start, end = max(parts, key=lambda part: part[1] - part[0])
     return Run(run.lines[start : end + 1], run.worth)
