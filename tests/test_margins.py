@@ -103,6 +103,15 @@ def test_rules_that_the_photo_cuts_off_are_unread(share):
     assert found.marked == {rule: value for rule, value in RULES.items() if rule not in found.unread}
 
 
+@pytest.mark.parametrize("style", ["boxes", "lines"])
+@pytest.mark.parametrize("x", [137, 152])
+def test_a_pencil_that_lies_on_the_box_makes_no_rule_wrong(style, x):
+    made = example(1, Plan(style, "below", RULES))
+    ends = made.table.warp.to_photo([[x, made.table.bottom + 12], [x + 2, made.table.bottom + 70]]).astype(int).tolist()
+    found = box_of(replace(made, view=View.of(cv2.line(made.view.gray.copy(), *ends, 70, 60))))
+    assert found.marked == {rule: value for rule, value in RULES.items() if rule not in found.unread}
+
+
 def test_a_photo_that_shows_nothing_around_the_table_leaves_all_unread():
     made = example(1, Plan("boxes", "below", RULES))
     found = read_margins(shipped(), View.of(made.view.gray[:30, :30]), made.table, ())

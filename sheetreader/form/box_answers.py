@@ -15,8 +15,10 @@ from sheetreader.vision.writing import Rect, around
 # Lengths are heights of the label's capitals.
 LOWEST_ANSWER = 0.55
 TALLEST_PRINT = 1.45  # from a capital's top to a descender's foot
+LINE_BELOW = 3.6  # to a writing line under the label
+ANSWER_ROOM = 16  # after the label
 LEAST_INK = 1.5  # pixels on a writing line, for each pixel of that height; less is dirt
-LONGEST_ANSWER = 24  # characters; more print than this is a sentence
+LONGEST_STATEMENT = 40  # characters; more print than this is prose
 
 
 class Evidence(IntEnum):
@@ -115,8 +117,8 @@ class _Question:
         if not (letters := _letters(head.string)) or self.item.by_hand:
             return None
         signs = signs_in(writing, head, 0, letters[0])
-        if not signs:
-            apart = [sign for text in self.after[1:] if not _letters(text.string) for sign in signs_in(writing, text)]
+        if not signs and not any(_letters(text.string) for text in self.after[1:]):
+            apart = [sign for text in self.after[1:] for sign in signs_in(writing, text)]
             signs = [sign for sign in signs_in(writing, head, letters[-1] + 1) + apart if sign.framed]
         if len(signs) != 1 or not (signs[0].filled or signs[0].framed):
             return None
@@ -150,11 +152,17 @@ class _Question:
             return answer
         if not blots:
             return None
-        if self.item.by_hand or around(blots).height > TALLEST_PRINT * self.size:
+        if self.item.by_hand:
             return _marked(self._written(bare, blots))
-        if sum(len(text.string) for text in bare) > LONGEST_ANSWER:
+        signs = [sign for text in texts for sign in signs_in(self.area.writing, text)]
+        if around(blots).height > TALLEST_PRINT * self.size:
+            is_a_choice = any(sign.framed or not sign.filled for sign in signs) or any(
+                "/" in text.string for text in texts
+            )
+            return _marked(None if is_a_choice else self._written([], blots))  # whose partner is not seen
+        if sum(len(text.string) for text in (self.label, *texts)) > LONGEST_STATEMENT:
             return Answer(Evidence.PROSE)
-        if any(signs_in(self.area.writing, text) for text in texts):
+        if signs:
             return Answer(Evidence.UNREAD)
         value = self._written(bare, blots)
         return Answer(Evidence.PROSE if value is None else Evidence.STATED, value)
@@ -166,7 +174,7 @@ class _Question:
             return None
         if self.item.by_hand or self.area.on_a_line(self.keyword):
             return Answer(Evidence.MARKED, False)
-        return Answer(Evidence.STATED, False) if len(said) <= LONGEST_ANSWER else Answer(Evidence.PROSE)
+        return Answer(Evidence.STATED, False) if len(said) <= LONGEST_STATEMENT else Answer(Evidence.PROSE)
 
     def _empty_line(self) -> Answer | None:
         """A writing line after the label, with nothing on it but perhaps the crumbs of a faint answer."""
@@ -178,11 +186,19 @@ class _Question:
 
     def _bare_label(self) -> Answer:
         """Written by hand, "bez premii" is an answer. "Premia" is none, since a "nie" may have been misread."""
-        if words.LABEL_END.search(self.label.string):
-            return Answer(Evidence.BLANK)
         if not self.item.by_hand:
-            return Answer(Evidence.PROSE)
+            lower = round(LINE_BELOW * self.size)
+            beneath = self.keyword._replace(top=self.keyword.bottom + lower // 2, bottom=self.keyword.bottom + lower)
+            ruled = self.area.writing.crop(self.area.writing.rules, beneath).any(0).mean() > 0.5
+            return Answer(Evidence.BLANK if ruled and not self.item.below else Evidence.PROSE)
         return _marked(False if words.stated(self.rule, self.label.string) is False else None)
+
+    def is_covered(self, answer: Answer) -> bool:
+        """Whether something lies on the item or, if it seems blank, on the place for its answer."""
+        room = ANSWER_ROOM * self.size if answer.evidence == Evidence.BLANK else 0
+        worded = [text.phrase.rect for text in self.after[1:] if len(text.string) > 1]
+        place = self.label.band(self.label.right, min(self.label.right + room, self.item.limit))
+        return self.area.writing.is_covered(around([*self.item.head.blots, place, *worded]))
 
     def answer(self) -> Answer:
         if self.rule == words.CLOSING and (banned := self._ban()):
@@ -195,4 +211,6 @@ class _Question:
 
 
 def answer_of(area: Area, item: Item, read: Reader) -> Answer:
-    return _Question(area, item, read).answer()
+    question = _Question(area, item, read)
+    answer = question.answer()
+    return Answer(Evidence.UNREAD) if answer.evidence >= Evidence.BLANK and question.is_covered(answer) else answer

@@ -45,13 +45,15 @@ _LABELS = {
 }
 LABEL = re.compile("|".join(f"(?P<{rule}>{pattern})" for rule, pattern in _LABELS.items()))
 LABEL_END = re.compile(r"[:?]")
-DENIAL = re.compile(r"\b(b.z|n.e|zakaz\w*|brak|no|not|without)\b|\b(b[ec][zrs2x]|nie)")
+DENIAL = re.compile(r"\b(b.z|n[il1]e|zakaz\w*|brak|no|not|without)\b|\b(b[ec][zrs2x]|nie)")
 _BAN = re.compile(r"kani[ao]|\w ?[zrs2]amykamy")  # forms that follow a denial, which may have been misread
 DENIAL_BEFORE = re.compile(rf"(?:{DENIAL.pattern})(\w* ?(ma|wolno|mozna))? ?$")
 UP_TO = re.compile(r"\W*d[o0]\b")
 _CONDITION = re.compile(r"\(.*|\b(gdy|jesli|jezeli|if|when)\b.*|bez ?zamkn\w*|zamiast.*")  # its "nie" denies no rule
 UNIT = re.compile(r"p[kh]t|punkt|point|pts|\bdla\b")
-SIGN = re.compile(r"[ #xv]|(?<![^ :])[yo0d](?![^ ])|(?<=7)0|(?<=11)0")  # what a tick box is read as, if as anything
+SIGN = re.compile(
+    r"[ #xv]|(?<![^ :])[yo0d](?![^ ])|(?<=7)0|(?<=11)0|0(?=7|11)"
+)  # what a tick box is read as, if as anything
 _ASIDE = re.compile(r"\((zwykle|np|domysl|usually)[^)]*\)?")
 
 _AT_ONCE = (

@@ -25,7 +25,8 @@ class Sign(NamedTuple):
 def sign_in(writing: Writing, slot: Rect) -> Sign | None:
     """The widest thing that stands in `slot`, a stretch of a line of print, if it is as large as a tick box."""
     size = slot.height
-    ink = writing.crop(writing.ink, Rect(slot.left, slot.top - size // 2, slot.right, slot.bottom + size // 2))
+    reach = max(size // 2, 10)  # a word without a tall letter seems smaller than its print is
+    ink = writing.crop(writing.ink, Rect(slot.left, slot.top - reach, slot.right, slot.bottom + reach))
     left, right = max(runs(ink.any(0)), key=lambda run: run[1] - run[0], default=(0, 0))
     top, bottom = max(runs(ink[:, left:right].any(1)), key=lambda run: run[1] - run[0], default=(0, 0))
     if min(right - left, bottom - top) < SMALLEST_SIGN * size:

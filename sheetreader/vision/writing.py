@@ -18,6 +18,7 @@ from sheetreader.vision.warp import Image
 WIDEST_STROKE = 23  # as of a tick box that is filled in
 FAINTEST = 22  # darkness, of 255, below which there is only paper
 DARK_BAND = 0.68  # of the lightest thing near it: a ground on which the print is light
+OBJECT, WIDEST_OBJECT = 0.7, 140  # its brightness against the paper on both its sides, and its width
 PAPER_EDGE = 0.8  # the darker side of a step in brightness that is no shading, against the lighter
 DIMMEST = 0.6  # of the usual paper; darker ground is not amplified further
 COARSE = 4  # pixels to one, where only the ground matters
@@ -152,6 +153,7 @@ class Writing:
     ink: Image  # uint8, 1 where `dark` is a stroke
     rules: Image  # uint8, 1 on level rules
     phrases: tuple[Phrase, ...]  # from left to right
+    ground: Image  # uint8, coarse: the paper's brightness without the ink
 
     def crop(self, image: Image, rect: Rect) -> Image:
         """A part of one of its images; what lies beyond the edge is 0."""
@@ -160,6 +162,12 @@ class Writing:
         seen = image[top : max(rect.bottom, 0), left : max(rect.right, 0)]
         part[top - rect.top :, left - rect.left :][: seen.shape[0], : seen.shape[1]] = seen
         return part
+
+    def is_covered(self, rect: Rect) -> bool:
+        """Whether something like a pencil or a finger lies on a part of the rectangle."""
+        beside = cv2.morphologyEx(self.ground, cv2.MORPH_CLOSE, _kernel(*(WIDEST_OBJECT // COARSE,) * 2))
+        objects = (self.ground < OBJECT * beside).astype(np.uint8)
+        return bool(self.crop(objects, Rect(*(edge // COARSE for edge in rect))).mean() > 0.05)
 
     def ruled_above(self, rect: Rect, top: int) -> bool:
         """Whether a rule passes between something and the level `top` above it."""
@@ -200,10 +208,8 @@ def _on_paper(paper: Image, table: Rect) -> Image:
     return np.asarray(cv2.erode(sheet, near))
 
 
-def _darkness(gray: Image, table: Rect) -> Image:
+def _darkness(gray: Image, smooth: Image, paper: Image, table: Rect) -> Image:
     """Shade and shadow drop out, and so does what is off the sheet. Light print on a dark band turns dark."""
-    smooth = cv2.blur(gray, (3, 3))
-    paper = cv2.blur(cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, _kernel(WIDEST_STROKE, WIDEST_STROKE)), (3, 3))
     dimmest = np.full_like(paper, DIMMEST * np.quantile(_coarse(_coarse(paper)), 0.8))  # or grain would pass for ink
     dark = cv2.divide(cv2.subtract(paper, gray), cv2.max(paper, dimmest), scale=255)
     sheet, usual = _on_paper(_coarse(paper), table), cv2.medianBlur(_coarse(smooth), 5)
@@ -293,7 +299,9 @@ def _joined(groups: Sequence[list[Rect]]) -> tuple[Phrase, ...]:
 
 def find_writing(gray: Image, table: Rect) -> Writing:
     """`table` is where the deal table lies in the picture's frame, which tells the sheet from what it lies on."""
-    dark = _darkness(gray, table)
+    smooth = cv2.blur(gray, (3, 3))
+    paper = cv2.blur(cv2.morphologyEx(smooth, cv2.MORPH_CLOSE, _kernel(WIDEST_STROKE, WIDEST_STROKE)), (3, 3))
+    dark = _darkness(gray, smooth, paper, table)
     thin = cv2.morphologyEx(dark, cv2.MORPH_TOPHAT, _kernel(LOWEST + 1, 1))
     level = cv2.max(
         _rules(dark, _kernel(1, LEVEL_RULE), _kernel(5, 1)), _rules(thin, _kernel(1, THIN_RULE), _kernel(3, 1))
@@ -307,4 +315,4 @@ def find_writing(gray: Image, table: Rect) -> Writing:
     dotted = _dotted_lines(blots, ink.shape)
     letters = [blot for blot in blots if LOWEST <= blot.height <= TALLEST and blot.width * blot.height >= 3 * LOWEST]
     undotted = 1 - dotted
-    return Writing(dark * undotted, ink & undotted, (level > FAINTEST // 2) | dotted, _phrases(letters))
+    return Writing(dark * undotted, ink & undotted, (level > FAINTEST // 2) | dotted, _phrases(letters), _coarse(paper))
