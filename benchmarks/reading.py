@@ -1,4 +1,7 @@
-"""Reading, beside RapidOCR's whole-page reading of the same photos: `python -m benchmarks.reading [FOLDER...]`."""
+"""Reading, beside RapidOCR's whole-page reading of the same photos: `python -m benchmarks.reading [FOLDER...]`.
+
+It needs `pip install -e '.[benchmark]'`.
+"""
 
 import os
 import statistics
@@ -10,6 +13,8 @@ from typing import Annotated
 import typer
 
 from benchmarks.common import measure, median_seconds, phone_photos, report
+
+RAPIDOCR_SAMPLE = 7  # photos
 
 
 def _rapidocr_seconds(photos: list[Path]) -> float:
@@ -44,9 +49,10 @@ def main(
         seconds, peak = measure("read", "--json", *photos)
         report(f"a photo in a batch of {count}, start included", seconds / count)
         report("largest process", peak, "MB")
-        theirs = _rapidocr_seconds(photos)
+        theirs = _rapidocr_seconds(photos[:: max(count // RAPIDOCR_SAMPLE, 1)])
         report("RapidOCR, a photo", theirs)
         report("our speed over RapidOCR's", theirs * count / seconds, "x")
+        report("our cold start over RapidOCR's time for a photo", statistics.median(cold) / theirs, "x")
 
 
 if __name__ == "__main__":

@@ -82,12 +82,12 @@ def lines_in(response: Floats, origin: float, cover: float = COVER) -> list[Line
     return found
 
 
-def along_lines(picture: Image, rows: list[int]) -> Floats:
-    """(line, x): how much a line shows in each of these rows of the picture."""
-    reach = THICKEST_RULE + 1
+def along_lines(picture: Image, rows: list[int], slack: int) -> Floats:
+    """(line, x): how much a line shows within `slack` pixels of each of these rows of the picture."""
+    reach = THICKEST_RULE + slack
     window = np.clip(np.add.outer(np.arange(-reach, reach + 1), rows), 0, len(picture) - 1)
     tones = cv2.blur(picture[window].reshape(len(window), -1).astype(np.float32), (GRAIN, 1))
-    return np.asarray(line_response(tones)[reach - 1 : reach + 2].max(0).reshape(len(rows), -1))
+    return np.asarray(line_response(tones)[reach - slack : reach + slack + 1].max(0).reshape(len(rows), -1))
 
 
 def runs(flags: Image, bridge: float = 0) -> list[tuple[int, int]]:

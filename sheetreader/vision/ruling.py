@@ -19,7 +19,7 @@ UNFITTED = 70  # flat pixels by which the rows may pass the part in which the pa
 NARROW_GAP = 0.9  # pitches between two blocks of the same rows
 WIDE_GAP = 3.6  # pitches in which pale rules may be lost, as in a shaded column
 SHORTEST_PIECE = 15  # flat pixels
-ASIDE = 0.22  # pitches from a line, where there is none
+ASIDE = 0.27  # pitches from a line, where there is none
 PRESENT = 0.35  # of a line's usual strength
 STRAIGHT_END = 4  # flat pixels by which a line's end may stray from those of the others
 SLANTS = (10, 20, 40, 60)  # flat pixels by which the ends may slant before another view is taken, view by view
@@ -91,7 +91,8 @@ def _presence(ruling: Ruling) -> _Presence:
     flat, aside = ruling.flat, round(ASIDE * ruling.run.pitch)
     heights = [line.at + line.gap / 2 for line in ruling.run.lines if line.strength]
     rows = [round(y - flat.top) for y in heights]
-    shown, beside = (profiles.along_lines(flat.picture, [row + step for row in rows]) for step in (0, aside))
+    slack = profiles.WAVER if ruling.run.strength > 2 * profiles.DRAWN else 1
+    shown, beside = (profiles.along_lines(flat.picture, [row + step for row in rows], slack) for step in (0, aside))
     least = PRESENT * np.median(shown[:, flat.columns(ruling.across)], axis=1, keepdims=True)
     by_chance = np.minimum((beside > least).mean(0), (shown < 1.5 * beside).mean(0))
     return _Presence(heights, shown > least, (shown > least).mean(0) - 0.6 * by_chance > 0.5)
