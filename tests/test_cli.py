@@ -26,7 +26,7 @@ def test_the_json_of_a_sheet():
         ["Ola", "Tata"],
     ]
     assert (page["house_rules"]["game_to"], page["rule_sources"]["game_to"]) == (11, "user")
-    assert page["games"] == [{"rows": list(range(1, 10)), "pkt": [12, 4], "winner": 0}]
+    assert page["games"] == [{"rows": list(range(1, 10)), "pkt": [12, 4], "winner": 0, "players": ["Ola", "Tata"]}]
     assert page["razem"]["computed"] == [10, 4]
     cell = page["deals"][5]["meld"][0]
     assert (cell["value"], cell["parts"], cell["doubtful"], len(cell["quad"])) == (40, [20, 20], False, 4)
