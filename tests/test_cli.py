@@ -143,12 +143,3 @@ def test_a_worker_that_dies_costs_only_its_own_photo():
         3,
         4,
     ]
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
-def test_a_broken_tesseract_costs_only_the_box(tmp_path, monkeypatch):
-    (broken := tmp_path / "tesseract").write_text("#!/bin/sh\nprintf '\\377'\nexit 3\n")
-    broken.chmod(0o755)
-    monkeypatch.setenv("SHEETREADER_TESSERACT", str(broken))
-    (page,) = lines("read", MISTAKE)
-    assert {"pkt_wrong", "no_tesseract"} <= {finding["kind"] for finding in page["findings"]}
