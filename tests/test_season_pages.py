@@ -98,7 +98,7 @@ def test_many_sheets_move_at_once_and_the_filter_stays(client, archive):
         ("/seasons/rename", {"name": "Wiosna", "new": "Lato"}),
         ("/seasons/close", {"name": "Wiosna"}),
         ("/players", {"old": "Tata", "new": "Papa"}),
-        ("/players", {"old": "Tata", "new": "Kuba", "merge": "yes"}),
+        ("/players", {"old": "Tata", "new": "Kuba"}),
         ("/sheets/move?season=Wiosna", {"action": "move", "to": "2025/26", "everything": "1"}),
         ("/players/add", {"name": "Nowak"}),
     ],
@@ -114,9 +114,10 @@ def test_a_double_tap_acts_once(client, archive, address, form):
 
 def test_one_slip_in_the_rename_form_merges_nobody(client, archive):
     before = results(archive)
-    asked = client.post("/players", data={"old": "Zosia", "new": "dziadek"}, follow_redirects=True)
+    assert 'name="ask"' in client.get("/player?name=Zosia").text
+    asked = client.post("/players", data={"old": "Zosia", "new": "dziadek", "ask": "yes"}, follow_redirects=True)
     assert "grali przeciwko sobie" in asked.text and results(archive) == before
-    merged = client.post("/players", data={"old": "Zosia", "new": "Dziadek", "merge": "yes"}, follow_redirects=True)
+    merged = client.post("/players", data={"old": "Zosia", "new": "Dziadek"}, follow_redirects=True)
     assert "Zosia" not in results(archive)
     client.post(link(merged, "/players/undo"))
     assert results(archive) == before

@@ -12,6 +12,7 @@ from sheetreader.vision.warp import Box, Floats, Image, Span, Warp
 FAINTEST_STROKE = 0.04  # change in brightness across two pixels, as a share of the paper's
 GRAIN = 3  # times the mean change on bare paper
 LONGEST_STROKE = 1.15  # pitches of the rows
+TALLEST_PRINT = 0.45  # pitches
 DASH_GAP = 7  # flat pixels between the dots or dashes of a rule, at most
 LOWEST_TEXT = 5  # flat pixels
 LINE_HEIGHT = 48  # pixels of a line that is cut out for reading
@@ -33,6 +34,15 @@ def strokes(picture: Image, pitch: float) -> Image:
     return np.asarray(edges > least, np.uint8)
 
 
+def _without_walls(marks: Image, pitch: float) -> Image:
+    """What is left of an upright rule would join the word beside it. A lone tall 1 goes too."""
+    joined = cv2.morphologyEx(marks, cv2.MORPH_CLOSE, np.ones((1, 3), np.uint8))
+    _, parts, stats, _ = cv2.connectedComponentsWithStats(joined)
+    widths, heights = stats[:, cv2.CC_STAT_WIDTH], stats[:, cv2.CC_STAT_HEIGHT]
+    wall = (heights > TALLEST_PRINT * pitch) & (widths < heights / 4)
+    return np.asarray(marks * ~wall.take(np.asarray(parts, np.int32)), np.uint8)
+
+
 def words_in(flat: Flat, across: Span, down: Span, pitch: float) -> list[Box]:
     """The boxes of words and numbers, in the flat frame."""
     rows, columns = flat.rows(down), flat.columns(across)
@@ -40,7 +50,7 @@ def words_in(flat: Flat, across: Span, down: Span, pitch: float) -> list[Box]:
     if not part.size:
         return []
     upright = cv2.morphologyEx(strokes(part, pitch), cv2.MORPH_OPEN, np.ones((2, 1), np.uint8))
-    joined = cv2.morphologyEx(upright, cv2.MORPH_CLOSE, np.ones((1, int(0.2 * pitch) | 1), np.uint8))
+    joined = cv2.morphologyEx(_without_walls(upright, pitch), cv2.MORPH_CLOSE, np.ones((1, int(0.2 * pitch) | 1), np.uint8))
     x0, y0 = flat.left + columns.start, flat.top + rows.start
     return [
         (x0 + x, y0 + y, x0 + x + width, y0 + y + height)

@@ -52,9 +52,9 @@ def player() -> Answer:
 
 
 def rename() -> Answer:
-    """A new name is taken at once; a merge only once it has been shown."""
+    """A new name is taken at once; the page's form asks to be shown a merge first."""
     archive, old, new = site().archive, request.form["old"], request.form["new"]
-    if request.form.get("merge") != "yes" and roster.preview(archive, old, new).other:
+    if "ask" in request.form and roster.preview(archive, old, new).other:
         return redirect(kept_link("season.roster.merge", old=old, new=new), 303)
     return _done("rename", roster.rename(archive, old, new).new)
 
