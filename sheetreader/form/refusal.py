@@ -95,7 +95,7 @@ def mirror_image(ruling: Ruling) -> UnreadableError:
 def blur_troubles(rows: Sequence[Row], blur: float, insisted: bool) -> tuple[str, ...]:
     """Blur that keeps the numbers from being read is a trouble. Past hope it is a refusal, unless someone insists."""
     inks = [ink.guesses[0] for row in rows for ink in row.cells]
-    unsure = float(np.mean([p < UNSURE_INK for text, p in inks if text or p < UNSURE_INK] or [0]))
+    unsure = float(np.mean([p < UNSURE_INK for text, p in inks if text or p < UNSURE_INK] or [False]))
     if blur < SOFT or unsure < FEW_UNSURE:
         return ()
     if not insisted and unsure > (MANY_UNSURE if blur > VERY_SOFT else MOST_UNSURE):

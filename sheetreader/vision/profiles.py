@@ -65,13 +65,16 @@ def level_response(picture: Image) -> Floats:
 
 def lines_in(response: Floats, origin: float, cover: float = COVER) -> list[Line]:
     """The lines in a response, (row, stretch), whose first row lies at `origin`."""
-    strength = np.quantile(cv2.dilate(response, _column(3)), 1 - cover, axis=1)
+    strength: Floats = np.quantile(cv2.dilate(response, _column(3)), 1 - cover, axis=1)
     least = max(FAINTEST, 2.5 * float(np.quantile(strength, 0.4)))
     wavering = np.quantile(cv2.dilate(response, _column(2 * WAVER + 1)), 1 - max(cover, WAVERING_COVER), axis=1)
     drawn = wavering > np.maximum(DRAWN, 2 * cv2.dilate(strength[:, None], _column(4 * WAVER + 1))[:, 0])
     strength = np.where(drawn, wavering, strength)
-    sharp = np.minimum(response, 3 * strength[:, None]).mean(1)  # the dilation has flattened the peaks of `strength`
-    sharp = np.where(drawn, cv2.GaussianBlur(sharp[:, None], (1, 0), 0, sigmaY=WAVER)[:, 0], sharp)
+    sharp: Floats = np.minimum(response, 3 * strength[:, None]).mean(
+        1
+    )  # the dilation has flattened the peaks of `strength`
+    smoothed: Floats = cv2.GaussianBlur(sharp[:, None], (1, 0), 0, sigmaY=WAVER)[:, 0]
+    sharp = np.where(drawn, smoothed, sharp)
     peaks = (sharp >= cv2.dilate(sharp[:, None], _column(2 * APART + 1))[:, 0]) & (strength > least)
     found: list[Line] = []
     for row in np.flatnonzero(peaks[1:-1]) + 1:

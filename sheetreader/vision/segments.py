@@ -28,7 +28,7 @@ def lengths(segments: Floats) -> Floats:
 def rule_segments(gray: Image) -> Floats:
     """Pieces of thin dark lines."""
     smooth = cv2.GaussianBlur(gray.astype(np.float32), (0, 0), 0.8)
-    found = [np.zeros((0, 2, 2))]
+    found: list[Floats] = [np.zeros((0, 2, 2))]
     for across, extent in (((3, 1), cv2.CC_STAT_WIDTH), ((1, 3), cv2.CC_STAT_HEIGHT)):
         along = cv2.blur(smooth, across)
         paper = cv2.morphologyEx(along, cv2.MORPH_CLOSE, np.ones([4 * side - 3 for side in across], np.uint8))

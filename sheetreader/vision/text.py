@@ -50,7 +50,9 @@ def words_in(flat: Flat, across: Span, down: Span, pitch: float) -> list[Box]:
     if not part.size:
         return []
     upright = cv2.morphologyEx(strokes(part, pitch), cv2.MORPH_OPEN, np.ones((2, 1), np.uint8))
-    joined = cv2.morphologyEx(_without_walls(upright, pitch), cv2.MORPH_CLOSE, np.ones((1, int(0.2 * pitch) | 1), np.uint8))
+    joined = cv2.morphologyEx(
+        _without_walls(upright, pitch), cv2.MORPH_CLOSE, np.ones((1, int(0.2 * pitch) | 1), np.uint8)
+    )
     x0, y0 = flat.left + columns.start, flat.top + rows.start
     return [
         (x0 + x, y0 + y, x0 + x + width, y0 + y + height)
