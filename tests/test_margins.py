@@ -126,6 +126,7 @@ def test_a_photo_that_shows_nothing_around_the_table_leaves_all_unread():
         ("last_trick_bonus", "gramy bez premii", False),
         ("nine_exchange", "nie wolno wymieniac dziewiatki", False),
         ("nine_exchange", "the nine may be exchanged", True),
+        ("nine_exchange", "exchange of the trump nie:", True),
         ("meld_needs_trick", "meldunek wazny takze bez lewy", False),
         ("meld_needs_trick", "meldunek bez lewy sie nie liczy", True),
         ("meld_needs_trick", "meldunek liczy sie, gdy masz lewe", True),

@@ -15,6 +15,7 @@ from sheetreader.vision.writing import Rect, around
 # Lengths are heights of the label's capitals.
 LOWEST_ANSWER = 0.55
 TALLEST_PRINT = 1.45  # from a capital's top to a descender's foot
+WORD_GAP = 1.6  # of handwriting
 LINE_BELOW = 3.6  # to a writing line under the label
 ANSWER_ROOM = 16  # after the label
 LEAST_INK = 1.5  # pixels on a writing line, for each pixel of that height; less is dirt
@@ -86,6 +87,14 @@ class _Question:
             return self.area.on_a_line(blot)
         return self.line is not None and self.line[0] - self.size < blot.centre < self.line[1] + self.size
 
+    def _lined(self, blots: Sequence[Rect]) -> list[Rect]:
+        """What stands on a writing line. Writing can hide a dotted one, so what adjoins it counts too."""
+        lined = [blot for blot in blots if self._on_line(blot)]
+        for blot in sorted(set(blots) - set(lined), reverse=True):
+            if lined and blot.overlaps(around(lined).grown(round(WORD_GAP * self.size))):
+                lined.append(blot)
+        return sorted(lined)
+
     def _meant(self, yes: Value | None, label: str) -> Value | None:
         """A yes or a no, in the light of how the label is worded."""
         stated = words.stated(self.rule, label)
@@ -144,7 +153,7 @@ class _Question:
         """None if nothing stands there."""
         bare = [_without_units(text) for text in texts]
         blots = [blot for text in bare for blot in text.blots if blot.height > LOWEST_ANSWER * self.size]
-        if lined := [blot for blot in blots if self._on_line(blot)]:
+        if lined := self._lined(blots):
             line, choices = around(lined), self._choices(texts)[0]
             drawn_by_hand = any(line.left < choice.rect.centre < line.right for choice in choices)
             return self._chosen(texts) if drawn_by_hand else _marked(self._written(bare, lined))
@@ -170,8 +179,10 @@ class _Question:
     def _ban(self) -> Answer | None:
         """A remark such as "bez zamykania", which has no label and no answer."""
         said = self.item.head.string
-        if words.stated(self.rule, said) or self._checked() or self._chosen(self.after):
+        if self._checked() or self._chosen(self.after) or words.LABEL_END.search(self.label.string):
             return None
+        if words.stated(self.rule, said):
+            return Answer(Evidence.PROSE)
         if self.item.by_hand or self.area.on_a_line(self.keyword):
             return Answer(Evidence.MARKED, False)
         return Answer(Evidence.STATED, False) if len(said) <= LONGEST_STATEMENT else Answer(Evidence.PROSE)

@@ -47,8 +47,9 @@ LABEL = re.compile("|".join(f"(?P<{rule}>{pattern})" for rule, pattern in _LABEL
 LABEL_END = re.compile(r"[:?]")
 DENIAL = re.compile(r"\b(b.z|n[il1]e|zakaz\w*|brak|no|not|without)\b|\b(b[ec][zrs2x]|nie)")
 _BAN = re.compile(r"kani[ao]|\w ?[zrs2]amykamy")  # forms that follow a denial, which may have been misread
+_DENIES = re.compile(rf"(?:{DENIAL.pattern})(?=\W*[a-z])")  # a last word denies nothing; it is a misread "nine"
 DENIAL_BEFORE = re.compile(rf"(?:{DENIAL.pattern})(\w* ?(ma|wolno|mozna))? ?$")
-UP_TO = re.compile(r"\W*d[o0]\b")
+UP_TO = re.compile(r"\W*d[o0](?= ?\d)")
 _CONDITION = re.compile(r"\(.*|\b(gdy|jesli|jezeli|if|when)\b.*|bez ?zamkn\w*|zamiast.*")  # its "nie" denies no rule
 UNIT = re.compile(r"p[kh]t|punkt|point|pts|\bdla\b")
 SIGN = re.compile(
@@ -104,9 +105,9 @@ def stated(rule: str, label: str) -> Value | None:
     """What a label asserts by itself, as in a checklist: "bez premii", "meldunek od razu", "gramy do 11"."""
     plain = _CONDITION.sub("", label)
     if rule not in (*NUMBERS, MELD):
-        return not (DENIAL.search(plain) or (rule == CLOSING and _BAN.search(plain)))
+        return not (_DENIES.search(plain) or (rule == CLOSING and _BAN.search(plain)))
     for text in (plain, label):
         if len(named := [value for value, pattern in CHOICES[rule].items() if pattern.search(text)]) == 1:
-            denied = DENIAL.search(re.sub(_AT_ONCE, "", plain)) is not None
+            denied = _DENIES.search(re.sub(_AT_ONCE, "", plain)) is not None
             return named[0] != denied if rule == MELD else named[0]
     return None

@@ -2,16 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from sheetreader.form import box_words as words
 from sheetreader.form.area import Area
 from sheetreader.form.box_words import Value
 from sheetreader.recognition import lexicon
 from sheetreader.recognition.tesseract import plain
+from sheetreader.vision.warp import Floats
 from sheetreader.vision.writing import Rect
 
 SURE = 0.95  # of an answer, among those that the rule has
 NUMBER_FIT = 0.03  # a number that fits the ink worse than this is something else
-LETTER_FIT = 0.3  # the same for each letter of a word, and for its two ends
+LETTER_FIT = 0.27  # the same for each letter of a word, and for its two ends
 
 
 def written_word(area: Area, blots: Sequence[Rect], meanings: Mapping[str, Value], glanced: str = "") -> Value | None:
@@ -19,15 +22,25 @@ def written_word(area: Area, blots: Sequence[Rect], meanings: Mapping[str, Value
     for word, value in meanings.items():
         if plain(word) == plain(glanced):
             return value
-    fits = lexicon.fits(lexicon.transcribe(area.recognisers, *area.alone(blots)), list(meanings))
-    word, value = list(meanings.items())[fits.argmax()]
-    share = sum(fit for fit, meant in zip(fits, meanings.values(), strict=True) if meant == value) / fits.sum()
-    return value if fits.max() > LETTER_FIT ** (len(word) + 2) and share > SURE else None
+    transcripts: list[Floats] = []
+    for look in (area.alone, area.in_photo):
+        transcripts += lexicon.transcribe(area.recognisers, *look(blots))
+        fits = lexicon.fits(transcripts, list(meanings))
+        word, value = list(meanings.items())[fits.argmax()]
+        share = sum(fit for fit, meant in zip(fits, meanings.values(), strict=True) if meant == value) / fits.sum()
+        if fits.max() > LETTER_FIT ** (len(word) + 2) and share > SURE:
+            return value
+    return None
 
 
 def written_number(area: Area, blots: Sequence[Rect], numbers: Sequence[int]) -> int | None:
-    fits = lexicon.number_fits(area.recognisers, *area.alone(blots), [str(number) for number in numbers])
-    return numbers[fits.argmax()] if fits.max() > max(NUMBER_FIT, SURE * fits.sum()) else None
+    looks = []
+    for look in (area.alone, area.in_photo):
+        looks.append(lexicon.number_fits(area.recognisers, *look(blots), [str(number) for number in numbers]))
+        fits = np.mean(looks, 0)
+        if fits.max() > max(NUMBER_FIT, SURE * fits.sum()):
+            return numbers[fits.argmax()]
+    return None
 
 
 def bans_closing(area: Area, remark: Sequence[Rect]) -> bool:

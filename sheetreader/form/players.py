@@ -20,7 +20,7 @@ from sheetreader.recognition.cutting import Patch
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.vision.view import View
 from sheetreader.vision.warp import Floats
-from sheetreader.vision.writing import LARGEST_PRINT, Phrase, Rect, around
+from sheetreader.vision.writing import LARGEST_PRINT, LOWEST, Phrase, Rect, around
 
 # Odds against one common first name.
 KNOWN = 20  # a name on the roster
@@ -34,7 +34,7 @@ REACH = 0.125  # table widths above the header, within which it may
 WALL = 10  # pixels by which a rule may be off its column's edge
 LONGEST_LABEL = 16  # letters
 LONGEST_NAME = 18  # heights of its capitals
-_LABEL = re.compile(rf"{PLAYER.pattern}|.{{3,14}}:")
+_ANY_LABEL = re.compile(rf"{PLAYER.pattern}|.{{3,14}}:")
 
 
 @cache
@@ -103,14 +103,14 @@ class _Head:
     writing: list[Phrase]  # the rest, from the bottom up
 
 
-def _label_of(area: Area, phrase: Phrase) -> Rect | None:
+def _label_of(area: Area, phrase: Phrase, pattern: re.Pattern[str]) -> Rect | None:
     """Where a label stands at the phrase's start. Print is read without the taller handwriting that follows it."""
     small = tuple(takewhile(lambda blot: blot.height <= LARGEST_PRINT, phrase.blots))
     start = Phrase(small) if small and around(small).width > 2 * around(small).height else phrase
     if start.by_hand and len(start.blots) <= 8:
         return None
     text = area.read(Phrase(start.blots[:LONGEST_LABEL]))
-    if not (label := _LABEL.match(text.string)):
+    if not (label := pattern.match(text.string)):
         return None
     return text.band(phrase.rect.left, text.xs[len(label[0].rstrip()) - 1] + 0.35 * text.phrase.size)
 
@@ -130,7 +130,7 @@ def _apart(phrases: Sequence[Phrase], walls: Sequence[float]) -> list[Phrase]:
     return [Phrase(tuple(part)) for part in parts]
 
 
-def _head(area: Area, walls: Sequence[float]) -> _Head:
+def _head(area: Area, walls: Sequence[float], header: float) -> _Head:
     """Reads upwards, no further than the line above the lowest words, as a rule."""
     head, floor = _Head([], []), 0.0
     for phrase in sorted(_apart(area.writing.phrases, walls), key=lambda phrase: -phrase.rect.bottom):
@@ -139,10 +139,10 @@ def _head(area: Area, walls: Sequence[float]) -> _Head:
             continue
         if rect.bottom < floor and len(head.labels) != 1:  # the other label may stand above the first
             break
-        if rect.top < 2 or (rect.bottom > len(area.writing.dark) - 2 and rect.height < 12):  # cut by the area's edge
+        if rect.top < 2 or rect.top > header - LOWEST:  # cut by the area's edge, or a part of the header
             continue
         rest = phrase.blots
-        if label := _label_of(area, phrase):
+        if label := _label_of(area, phrase, _ANY_LABEL if rect.bottom >= floor else PLAYER):
             head.labels.append(label)
             rest = tuple(blot for blot in rest if blot.centre > label.right)
         if rest and around(rest).width < LONGEST_NAME * around(rest).height:
@@ -191,7 +191,7 @@ def read_names(recognisers: Recognisers, view: View, table: DealTable, known: Se
     box = table.left - 0.02 * width, top - REACH * width, table.right + 0.02 * width, top + 0.15 * table.pitch
     area = Area(recognisers, view, table, box)
     sides = [(area.x(left), area.x(right)) for left, right in map(table.side, (0, 1))]
-    head = _head(area, [*sides[0], *sides[1]])
+    head = _head(area, [*sides[0], *sides[1]], area.y(top))
     for player, zone in enumerate(_zones(head, sides)):
         if blots := _blots_in(zone, head):
             transcripts = lexicon.transcribe(recognisers, *area.alone(blots))
