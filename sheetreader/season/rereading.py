@@ -1,7 +1,6 @@
 """Reads stored photos again. The old reading is kept, and what was said of its rows follows them into the new one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 from sheetreader.archive.store import Store
@@ -14,21 +13,11 @@ from sheetreader.season.stored import Stored, derive, load
 from sheetreader.system import batch
 
 SMALLEST_TABLE = 0.02  # of the photo's area
-_NO_TESSERACT = "no_tesseract"
-
-
-def _with_box_of(old: Reading | None, new: Reading) -> Reading:
-    """The house rules may have been read where Tesseract was at hand."""
-    if old is None or _NO_TESSERACT not in new.troubles or not old.box:
-        return new
-    troubles = tuple(trouble for trouble in new.troubles if trouble != _NO_TESSERACT or trouble in old.troubles)
-    return replace(new, box=old.box, box_unread=old.box_unread, troubles=troubles)
 
 
 def _take(store: Store, act: Act, was: Stored, reading: Reading, corners: Quad | None) -> None:
     shot, old = was.paper.shot_of(was.shown), store.reading(was.shown)
     paper = papers.get(store, papers.owner(store, shot), removed_too=True)
-    reading = _with_box_of(old, reading)
     if paper.shown != was.shown or reading == old:  # another photo may have come meanwhile
         return
     if old is None:

@@ -17,7 +17,7 @@ MISSED_ROW = 6
 CELLS_OF_A_DEAL = 3  # a row with fewer numbers may be a header or a Razem that the reader took for one
 GROWTH_BEYOND_DOUBT = 2  # rows; a sheet that has grown by these is the later one, whatever the cameras' clocks say
 MURKIER_TIMES, MURKIER_BY = 2, 4  # unsure cells
-_NOT_OF_THE_PHOTO = ("no_tesseract",)
+_NOT_OF_THE_PHOTO = ("no_tesseract",)  # in readings of format 1
 
 
 @dataclass(frozen=True)

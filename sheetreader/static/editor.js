@@ -55,7 +55,11 @@ function numberButtons(holder, input) {
 function keypad(pad) {
   const inputs = [...pad.closest("form").querySelectorAll("[data-numbers]")];
   let current = inputs.find((input) => input.matches(".doubt")) ?? inputs[0];
-  const turnTo = (input) => inputs.forEach((each) => each.classList.toggle("current", each === (current = input)));
+  function turnTo(input) {
+    current.classList.remove("current");
+    current = input;
+    current.classList.add("current");
+  }
   pad.hidden = false;
   for (const input of inputs) {
     let arriving = false;
