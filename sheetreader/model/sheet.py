@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
-from sheetreader.model.address import Address, CellAddress
+from sheetreader.model.address import Address, CellAddress, parse_address
 from sheetreader.model.notation import Entry, joined, spelt
 from sheetreader.model.reading import COLUMNS, Column, Day, Quad
 
@@ -161,19 +161,28 @@ class Finding:
     kind: str
     severity: Severity
     row: int | None = None
-    address: Address | None = None  # what to correct or confirm
+    cell: str | None = None  # the address to correct or confirm, as its text
+    details: dict[str, Any] = field(default_factory=dict)  # the fields of `fact`, for callers
     fact: "Fact | None" = None  # what its message needs
     decides: Stake | None = None  # of a doubt: the most that its answer can change, beyond one number
     rows: tuple[int, ...] = ()  # of a note that is said once for many
 
-    @property
-    def cell(self) -> str | None:
-        """The address as its text, such as "4.pkt.2"."""
-        return None if self.address is None else str(self.address)
+    @classmethod
+    def of(
+        cls,
+        kind: str,
+        severity: Severity,
+        row: int | None = None,
+        address: Address | None = None,
+        fact: "Fact | None" = None,
+        decides: Stake | None = None,
+    ) -> "Finding":
+        cell = None if address is None else str(address)
+        return cls(kind, severity, row, cell, dict(vars(fact)) if fact else {}, fact, decides)
 
     @property
-    def details(self) -> dict[str, Any]:
-        return dict(vars(self.fact)) if self.fact else {}
+    def address(self) -> Address | None:
+        return parse_address(self.cell) if self.cell else None
 
     @property
     def decisive(self) -> bool:

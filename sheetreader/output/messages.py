@@ -132,7 +132,8 @@ def labels_of(fact: facts.Readings, lang: Language) -> dict[str, str]:
 def _in_a_list(fact: facts.Readings, marked: int, sign: str) -> tuple[str, str]:
     """The question's key, and the list with its number in brackets."""
     first, second = ((parse(text) or Entry()).parts for text in fact.texts)
-    numbers = [f"[{part}]" if index == marked else str(part) for index, part in enumerate(max(first, second, key=len))]
+    longer = first if len(first) >= len(second) else second
+    numbers = [f"[{part}]" if index == marked else str(part) for index, part in enumerate(longer)]
     return "unsure_in_list" if len(first) == len(second) else "unsure_extra", sign.join(numbers)
 
 
@@ -161,7 +162,7 @@ def _unsure_kind(fact: facts.UnsureKind, lang: Language) -> str:
 
 
 def _body(sheet: Sheet, finding: Finding, lang: Language) -> str:
-    key, values = f"finding.{finding.kind}", finding.details
+    key, values = f"finding.{finding.kind}", dict(finding.details)
     if isinstance(finding.address, CellAddress):
         values["place"] = place(sheet, finding.address, lang)
         values["name"] = player(sheet, finding.address.column.player, lang, finding.row)

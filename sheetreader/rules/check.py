@@ -30,7 +30,7 @@ def _unless_most_fail(context: Context, rows: list[Deal], findings: list[Finding
         accepted = "unknown_habit" in context.settings.accepted
         severity: Severity = "note" if accepted else "doubt"
         address, fact = SeenAddress("unknown_habit"), FailingRows(tuple(failing))
-        findings.append(Finding("unknown_habit", severity, None, address, fact, None if accepted else "score"))
+        findings.append(Finding.of("unknown_habit", severity, None, address, fact, None if accepted else "score"))
     return [replace(row, points_by_rules=row.points) for row in rows], findings
 
 
@@ -40,17 +40,17 @@ def _stake(trouble: str) -> Stake:
 
 def _about_the_sheet(context: Context, ledger: Ledger) -> list[Finding]:
     findings = [
-        Finding(trouble, "doubt", None, SeenAddress(trouble), decides=_stake(trouble))
+        Finding.of(trouble, "doubt", None, SeenAddress(trouble), decides=_stake(trouble))
         for trouble in context.troubles
         if trouble not in context.settings.accepted
     ]
     for habit in HABITS:
         if context.sources.get(habit) == "table":
             stake: Stake = "score" if habit == "running_pkt" else "finding"
-            findings.append(Finding("habit", "doubt", None, RuleAddress(habit), Habit(habit), stake))
+            findings.append(Finding.of("habit", "doubt", None, RuleAddress(habit), Habit(habit), stake))
     if context.length_open and ledger.games() != ledger.of_other_length().games():
         kind = "unsure_game_to" if context.sources["game_to"] == "default" else "unsure_length"
-        findings.append(Finding(kind, "doubt", None, RuleAddress("game_to"), Rule("game_to"), "score"))
+        findings.append(Finding.of(kind, "doubt", None, RuleAddress("game_to"), Rule("game_to"), "score"))
     return findings
 
 
@@ -67,7 +67,7 @@ def _said_once(findings: Sequence[Finding]) -> tuple[Finding, ...]:
 
 def _gaps(context: Context, findings: Sequence[Finding]) -> tuple[Finding, ...]:
     """What was not seen or could not be checked."""
-    gaps = [Finding(trouble, "note", decides=_stake(trouble)) for trouble in context.troubles]
+    gaps = [Finding.of(trouble, "note", decides=_stake(trouble)) for trouble in context.troubles]
     if unseen := [finding for finding in findings if finding.kind in UNSEEN]:
         rows = tuple(sorted({finding.row for finding in unseen if finding.row}))
         gaps.append(Finding("hidden" if rows else "hidden_razem", "note", rows=rows))
@@ -77,7 +77,7 @@ def _gaps(context: Context, findings: Sequence[Finding]) -> tuple[Finding, ...]:
         if isinstance(finding.fact, FailingRows):
             gaps.append(Finding(finding.kind, "note", rows=finding.fact.rows))
     if any(finding.kind == "unsure_razem" and finding.severity == "note" for finding in findings):
-        gaps.append(Finding("unsure_razem", "note"))
+        gaps.append(Finding.of("unsure_razem", "note"))
     return tuple(gaps)
 
 
@@ -109,7 +109,7 @@ def check(reading: Reading, settings: Settings) -> Sheet:
     due = Ledger([(deal.row, deal.points_by_rules) for deal in deals], context.rules.game_to, counting)
     games, games_by_rules = _with_players(written.games(), takeovers), _with_players(due.games(), takeovers)
     if games_by_rules != games:
-        findings.append(Finding("result_by_rules", "note", fact=Results(tuple(game.pkt for game in games_by_rules))))
+        findings.append(Finding.of("result_by_rules", "note", fact=Results(tuple(game.pkt for game in games_by_rules))))
     findings += _about_the_sheet(context, written)
     own = pair_of(0, names)
     return Sheet(

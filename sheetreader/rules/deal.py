@@ -125,10 +125,10 @@ def _due(deal: Written, rules: HouseRules, allowed: list[_Outcome]) -> Points:
 
 def _without_points(deal: Written, options: list[Score], rules: HouseRules) -> Finding:
     if may_be_tie(deal, rules):
-        return Finding("tie", "note")
+        return Finding.of("tie", "note")
     if options and max(counts(deal, rules)) >= ENOUGH:
-        return Finding("points_missing", "doubt", fact=_due(deal, rules, list(_outcomes(deal, options, rules))))
-    return Finding("no_points", "note")
+        return Finding.of("points_missing", "doubt", fact=_due(deal, rules, list(_outcomes(deal, options, rules))))
+    return Finding.of("no_points", "note")
 
 
 def _judge_points(deal: Written, options: list[Score], rules: HouseRules) -> Finding | None:
@@ -141,23 +141,23 @@ def _judge_points(deal: Written, options: list[Score], rules: HouseRules) -> Fin
         allowed.append(outcome)
     if min(deal.points) != 0:
         fact = _due(deal, rules, allowed) if allowed else Points(deal.points, "both")
-        return Finding("pkt_wrong", "mistake", fact=fact)
+        return Finding.of("pkt_wrong", "mistake", fact=fact)
     if endings := {outcome.ending for outcome in allowed if outcome.points == deal.points}:
-        return Finding("played_out" if "played_out" in endings else "false_call", "note")
+        return Finding.of("played_out" if "played_out" in endings else "false_call", "note")
     one_less = (max(deal.points[0] - 1, 0), max(deal.points[1] - 1, 0))
     if deal.after_tie and any(outcome.points == one_less for outcome in allowed):
-        return Finding("extra_point", "note")
+        return Finding.of("extra_point", "note")
     if allowed:
-        return Finding("pkt_wrong", "mistake", fact=_due(deal, rules, allowed))
+        return Finding.of("pkt_wrong", "mistake", fact=_due(deal, rules, allowed))
     if max(deal.points) > MOST_POINTS + deal.after_tie:
-        return Finding("pkt_wrong", "mistake", fact=Points(deal.points, "too_many"))
-    return None if deal.has_oczka else Finding("unchecked", "note")
+        return Finding.of("pkt_wrong", "mistake", fact=Points(deal.points, "too_many"))
+    return None if deal.has_oczka else Finding.of("unchecked", "note")
 
 
 def _wrong_sum(player: int, role: Role, entry: Entry, unlisted: tuple[int, ...]) -> Iterator[Finding]:
     """`unlisted` is what may rightly be in a list's result without being in the list."""
     if entry.stated is not None and entry.stated - sum(entry.parts) not in (0, *unlisted):
-        yield Finding("sum_wrong", "mistake", fact=WrongSum(player, role, entry.parts, entry.stated))
+        yield Finding.of("sum_wrong", "mistake", fact=WrongSum(player, role, entry.parts, entry.stated))
 
 
 def _judge_lists(deal: Written, rules: HouseRules) -> Iterator[Finding]:
@@ -170,7 +170,7 @@ def _judge_lists(deal: Written, rules: HouseRules) -> Iterator[Finding]:
         if len(oczka.parts) > 1 and not TRICK_VALUES.issuperset(oczka.parts) and not is_running(oczka, rules):
             usual = TRICK_VALUES | {40} if rules.melds_in_oczka else TRICK_VALUES
             if odd := [part for part in oczka.parts if part not in usual]:
-                yield Finding("subtotal", "note", fact=OddTrick(player, odd[0]))
+                yield Finding.of("subtotal", "note", fact=OddTrick(player, odd[0]))
 
 
 def judge(deal: Written, rules: HouseRules) -> list[Finding]:
@@ -179,12 +179,14 @@ def judge(deal: Written, rules: HouseRules) -> list[Finding]:
     options = [oczka for oczka in written if _possible(oczka, deal, rules)]
     if not options:
         fact = TooManyOczka(written[0], rules.last_trick_bonus and not deal.closed)
-        findings.append(Finding("oczka_impossible", "mistake", fact=fact))
+        findings.append(Finding.of("oczka_impossible", "mistake", fact=fact))
     if not _melds_possible(deal):
-        findings.append(Finding("meld_impossible", "mistake", fact=OddMelds(deal.meld[0].parts + deal.meld[1].parts)))
+        findings.append(
+            Finding.of("meld_impossible", "mistake", fact=OddMelds(deal.meld[0].parts + deal.meld[1].parts))
+        )
         options = []
     if deal.closed and rules.closing is False:
-        findings.append(Finding("closing_banned", "note"))
+        findings.append(Finding.of("closing_banned", "note"))
     if about_points := _judge_points(deal, options, rules):
         findings.append(about_points)
     return findings

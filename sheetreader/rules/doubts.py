@@ -169,5 +169,5 @@ def questions(weighed: Weighed, shown: World, cells: Sequence[Cell]) -> list[Fin
     for index, (cell, ink, place) in enumerate(zip(cells, weighed.inks, weighed.places, strict=True)):
         if cell.doubtful:
             fact, stake = _readings(weighed, cells, index), _stake(weighed, shown, index)
-            findings.append(Finding(_kind_of_doubt(ink), "doubt", row, place, fact, stake))
+            findings.append(Finding.of(_kind_of_doubt(ink), "doubt", row, place, fact, stake))
     return findings

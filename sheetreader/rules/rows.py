@@ -59,7 +59,8 @@ def _pinned(finding: Finding, weighed: Weighed, shown: World) -> Finding:
     column, first = pinned_to(finding, shown.deal), weighed.places[0].row
     picks = zip(weighed.places, shown.picks, strict=True)
     written = [place for place, pick in picks if place.column == column and pick.entry.parts]
-    return replace(finding, row=first, address=written[-1] if written else column and CellAddress(first, column))
+    address = written[-1] if written else column and CellAddress(first, column)
+    return Finding.of(finding.kind, finding.severity, first, address, finding.fact)
 
 
 def _with_missing_points(findings: list[Finding], cells: list[Cell]) -> tuple[list[Finding], list[Cell]]:
@@ -92,7 +93,7 @@ def _judged(context: Context, take: Take, weighed: Weighed, shown: World) -> tup
         cells = doubts.with_suspects(cells, weighed, other)
         stands = not (closing_unsure or any(cell.doubtful for cell in cells))
     if stands and (rule := _excusing_rule(context, deal)):
-        findings.append(Finding("unsure_rule", "doubt", number, RuleAddress(rule), Rule(rule), "finding"))
+        findings.append(Finding.of("unsure_rule", "doubt", number, RuleAddress(rule), Rule(rule), "finding"))
         stands = False
     if stands:
         weighed = doubts.given_the_mistake(weighed, shown)
@@ -108,7 +109,7 @@ def _judged(context: Context, take: Take, weighed: Weighed, shown: World) -> tup
     if closing_unsure:
         matters = shown.wrong or weighed.share(lambda world: world.wrong) > doubts.OPEN
         address = RowAddress(number, "closed")
-        findings.append(Finding("unsure_closing", "doubt", number, address, decides="finding" if matters else None))
+        findings.append(Finding.of("unsure_closing", "doubt", number, address, decides="finding" if matters else None))
     return findings, cells
 
 
@@ -162,12 +163,12 @@ def _show_unplayed(context: Context, take: Take) -> Shown:
     hidden = [CellAddress(row.number, column) for column in COLUMNS if row.ink(column).hidden]
     if said is None and len(hidden) > 1 and not any(ink.confirmed for ink in row.cells):
         findings = [
-            Finding("row_missing" if row.missing else "row_hidden", "doubt", row.number, address, None, "score")
+            Finding.of("row_missing" if row.missing else "row_hidden", "doubt", row.number, address, None, "score")
         ]
     elif take.kind == "deal":
-        findings = [Finding("hidden", "doubt", row.number, place, None, "score") for place in hidden]
+        findings = [Finding.of("hidden", "doubt", row.number, place, None, "score") for place in hidden]
     elif take.kind == "ignore" and said is None and any(ink.inked for ink in row.cells):
-        findings = [Finding("struck_row" if sign_of(row) == "struck" else "remark", "note", row.number, address)]
+        findings = [Finding.of("struck_row" if sign_of(row) == "struck" else "remark", "note", row.number, address)]
     return [_empty_row(context, r) if take.kind == "deal" else row_of(r, take.kind, {}) for r in take.rows], findings
 
 

@@ -60,7 +60,7 @@ def unsure_kinds(context: Context, step: Step, accused: bool, accused_above: boo
             left, right = (name.text or name.spelling for name in row.marks.names or (Name(), Name()))
             fact = UnsureKind(supposed, max(len(step.before.scores), 1), sign_of(row), (left, right))
             owner = min(step.take.rows[0].number, row.number - 1) if supposed == "continued" else row.number
-            findings.append(Finding("unsure_kind", "doubt", owner, RowAddress(row.number, "kind"), fact, "score"))
+            findings.append(Finding.of("unsure_kind", "doubt", owner, RowAddress(row.number, "kind"), fact, "score"))
     return findings
 
 
@@ -73,7 +73,7 @@ def new_games(context: Context) -> tuple[frozenset[int], list[Finding]]:
         if step.breaks or (step.breaks is None and step.sign > 0.5):
             rows.add(number)
         if step.breaks is not None and story.breaks.get((number, not step.breaks), 0) > 1 - SURE_BREAK:
-            findings.append(Finding("unsure_new_game", "doubt", number, address, decides="score"))
+            findings.append(Finding.of("unsure_new_game", "doubt", number, address, decides="score"))
         elif step.breaks and number not in context.settings.new_games:
-            findings.append(Finding("abandoned", "note", number, address))
+            findings.append(Finding.of("abandoned", "note", number, address))
     return frozenset(rows), findings

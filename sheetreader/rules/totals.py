@@ -114,10 +114,10 @@ class _Judge:
         context = self.context
         all_rows_seen = context.reading.numbered or "missing_row" in context.settings.accepted
         if not all_rows_seen and _lacks_a_deal(self.ledger, self.totals, fact):
-            return Finding("missing_row", "doubt", row, SeenAddress("missing_row"), fact, "score")
+            return Finding.of("missing_row", "doubt", row, SeenAddress("missing_row"), fact, "score")
         marked = [step.take.rows[0].number for step in context.story.steps if step.sign > 0]
         if start := _explaining_start(self.ledger, self.totals, marked):
-            return Finding("unsure_start", "doubt", row, SheetAddress("start"), replace(fact, start=start), "score")
+            return Finding.of("unsure_start", "doubt", row, SheetAddress("start"), replace(fact, start=start), "score")
         return None
 
     def wrong(self, total: Total) -> bool:
@@ -141,13 +141,13 @@ class _Judge:
             findings = [excuse]
         elif self.shaky or explained or not total.shown.wrong or doubts.murky(weighed, shown):
             if all(cell.confirmed for cell in cells):  # then only the rows can be asked about
-                findings = [Finding("unsure_razem", "note", total.row, place, fact)]
+                findings = [Finding.of("unsure_razem", "note", total.row, place, fact)]
             else:
-                findings = [Finding("unsure_razem", "doubt", total.row, place, fact, "score")]
+                findings = [Finding.of("unsure_razem", "doubt", total.row, place, fact, "score")]
         elif all(cell.confidence > SURE_POINTS for cell in cells) and not length_matters:
             weighed = doubts.given_the_mistake(weighed, shown)
             cells = doubts.cells_of(weighed, shown)
-            findings = [Finding("total_wrong" if total.row else "razem_wrong", "mistake", total.row, place, fact)]
+            findings = [Finding.of("total_wrong" if total.row else "razem_wrong", "mistake", total.row, place, fact)]
         asked = [
             q for q in doubts.questions(weighed, shown, cells) if q.address != place or not _asks_at(findings, place)
         ]
