@@ -12,8 +12,8 @@ from sheetreader.vision.warp import Floats
 DIGITS = np.s_[1:11]  # among the classes
 PRESENT = 0.02  # a frame with less probability of a digit belongs to none
 SHARPNESS = 20.0  # how fast a digit's say falls with its cosine distance
-STRANGER = 0.7  # the similarity at which a digit counts as much as having no example at all
-WEIGHT = 0.7
+STRANGER = 0.65  # the similarity at which a digit counts as much as having no example at all
+WEIGHT = 1.2  # only the first network's looks lean, so they lean for both
 
 
 @dataclass(frozen=True)
