@@ -33,7 +33,7 @@ class Look(NamedTuple):
 
 # The looks after the first, in rounds: at a cell whose writing keeps within its rules, and at one whose does not.
 NEAR_ROUNDS = ((Look(1),), (Look(0, 1.15, 1.15), Look(0, 0.88, 0.9)))
-FAR_ROUNDS = ((Look(0, framing=FAR),), (Look(1), Look(0, 1.2, framing=FAR)))
+FAR_ROUNDS = ((Look(0, framing=FAR),), (Look(1), Look(0, 1.2, framing=FAR), Look(0, 1.15, 1.15)))
 
 
 def spell(frames: Floats, alphabet: str) -> Texts:
