@@ -38,7 +38,7 @@ class Chart:
 
 def _level_step(most: int) -> int:
     steps = (factor * 10**power for power in range(len(str(most)) + 1) for factor in (1, 2, 5))
-    return next(step for step in steps if step * MOST_LEVELS >= most)
+    return int(next(step for step in steps if step * MOST_LEVELS >= most))
 
 
 def _spread(heights: Sequence[float], gap: float) -> list[float]:
