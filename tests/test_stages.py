@@ -10,9 +10,11 @@ import numpy as np
 import pytest
 
 from sheetreader import pipeline
-from sheetreader.form.columns import Evidence, blocks_of, columns_by_width, columns_under
+from sheetreader.form.blocks import blocks_of
+from sheetreader.form.columns import Evidence, columns_under
 from sheetreader.form.headings import Heading, Word, headings_among
 from sheetreader.form.numbering import jumps
+from sheetreader.form.widths import columns_by_width
 from sheetreader.model.reading import Column
 from sheetreader.recognition.recognisers import shipped
 from sheetreader.vision import profiles

@@ -9,12 +9,14 @@ import numpy as np
 
 from sheetreader.errors import UnreadableError
 from sheetreader.form import ends
-from sheetreader.form.columns import Block, Columns, blocks_of, columns_by_width, columns_under
+from sheetreader.form.blocks import Block, blocks_of
+from sheetreader.form.columns import Columns, columns_under
 from sheetreader.form.headings import HeaderLine, Heading, Word, header_lines, headings_among, line_picture, read_words
 from sheetreader.form.layout import deal_table, evidence_in
 from sheetreader.form.refusal import mirror_image, only_shows_through
 from sheetreader.form.table import DealTable, box
 from sheetreader.form.trace import Trace
+from sheetreader.form.widths import columns_by_width
 from sheetreader.recognition.cutting import BLANK, Patch, cut, strength
 from sheetreader.recognition.networks import Output
 from sheetreader.recognition.printed import HEIGHT, LOW

@@ -6,86 +6,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sheetreader.form.headings import Heading
-from sheetreader.model.reading import ROLES, Column, Role
+from sheetreader.form.blocks import Block
+from sheetreader.model.reading import Column
 from sheetreader.vision.profiles import Line
 from sheetreader.vision.warp import Box, Floats, Span
 
 # Lengths are in pitches of the rows.
-SAME_PLACE = 0.7  # of one heading over both players, which a hand may write anywhere in its cell
 SAME_RULE = 0.3  # of one rule in both players' columns
 PADDING = 0.15  # between a rule and a heading that is set against it
 OUTER_REACH = 4.0  # from the outer headings to the rules beside them
 HALF_LETTER = 0.14  # by which the end of a heading may be misplaced
 LONE_LINE = 0.5  # the weight of a line that only one player has
 SIGNIFICANT = 0.6  # of the strongest line between two headings
-NARROWEST = 0.7  # of the columns
-DOUBLE_RULE = 0.3
-NARROWEST_OCZKA = 2.2
-WIDER = 1.25  # oczka against the narrowest column, where no heading tells them apart
-FAINT_RULE = 0.5  # of the strength of the sixth strongest
-MOST_RULES = 13
-MOST_MISFIT = 3.5  # of columns that are told by their widths alone
 
-Block = tuple[Heading, ...]  # one player's three headings, from left to right
 Columns = dict[Column, Span]
-
-
-def _shifted(heading: Heading, by: float) -> Heading:
-    return Heading(heading.role, (heading.span[0] + by, heading.span[1] + by))
-
-
-def _completed(
-    left: Sequence[Heading], right: Sequence[Heading], words: Sequence[Box], pitch: float
-) -> tuple[Block, Block] | None:
-    """Both players' headings, where one that was not read stands as it does for the other player."""
-    ours, theirs = ({heading.role: heading for heading in block} for block in (left, right))
-    shifts = [theirs[role].middle - ours[role].middle for role in ours.keys() & theirs.keys()]
-    if len(ours) < len(left) or len(theirs) < len(right) or not shifts or np.ptp(shifts) > 2 * SAME_PLACE * pitch:
-        return None
-    shift = float(np.median(shifts))
-    ours = {role: _shifted(heading, -shift) for role, heading in theirs.items()} | ours
-    if len(ours) == 2 and len(shifts) == 2:
-        ours |= _third(ours, shift, words, pitch)
-    theirs = {role: _shifted(heading, shift) for role, heading in ours.items()} | theirs
-    first, second = (tuple(sorted(block.values(), key=lambda heading: heading.span)) for block in (ours, theirs))
-    in_line = (*first, *second)
-    apart = all(a.middle + 0.5 * pitch < b.middle for a, b in itertools.pairwise(in_line))
-    alike = [heading.role for heading in first] == [heading.role for heading in second]
-    usual = first[0].role == "oczka" or len(left) + len(right) == 2 * len(ROLES)  # else a block may be cut amiss
-    return (first, second) if len(first) == len(ROLES) and apart and alike and usual else None
-
-
-def _third(known: dict[Role, Heading], shift: float, words: Sequence[Box], pitch: float) -> dict[Role, Heading]:
-    """The heading that was read for neither player: the word that both have where that heading usually stands."""
-    role = next(role for role in ROLES if role not in known)
-    first, last = sorted(heading.span for heading in known.values())
-    places = [(last[1] - shift, first[0]), (first[1], last[0]), (last[1], first[0] + shift)]
-    for start, end in (places[ROLES.index(role)], *places[1:]):
-        for left, _, right, _ in sorted(words, key=lambda word: word[0] - word[2]):
-            again = any(abs(word[0] - left - shift) < SAME_PLACE * pitch for word in words)
-            if start < left and right < end and again and right - left > 0.25 * pitch:
-                return {role: Heading(role, (left, right))}
-    return {}
-
-
-def blocks_of(headings: Sequence[Heading], words: Sequence[Box], pitch: float) -> list[tuple[Block, Block]]:
-    """The two players' headings in each table that this line runs through."""
-    found, start = [], 0
-    sizes = sorted(itertools.product((3, 2, 1), repeat=2), key=lambda size: -sum(size))
-    while start < len(headings):
-        for ours, theirs in sizes:
-            middle, end = start + ours, start + ours + theirs
-            if (
-                end <= len(headings)
-                and ours + theirs > 3
-                and (both := _completed(headings[start:middle], headings[middle:end], words, pitch))
-            ):
-                found.append(both)
-                start = end - 1
-                break
-        start += 1
-    return found
 
 
 @dataclass(frozen=True)
@@ -189,57 +123,3 @@ def columns_under(blocks: tuple[Block, Block], evidence: Evidence, words: Sequen
     rights.append(_outer_edge(evidence, spans[-1][1], after, rights[2] + shift, ruled))
     columns = [Column(player, heading.role) for player, block in enumerate(blocks) for heading in block]
     return dict(zip(columns, zip(lefts, rights, strict=True), strict=True))
-
-
-def _misfit(left: Floats, right: Floats, pitch: float) -> float:
-    """How badly two runs of four rules pass for a wide column and two narrower ones, twice; 0 is perfect."""
-    a, b = np.diff(left), np.diff(right)
-    first, second, third = (a + b) / 2
-    if min(second, third) < NARROWEST * pitch or right[0] - left[3] > third:
-        return np.inf
-    unlike = np.abs(a - b) / (a + b + pitch)
-    return float(25 * unlike.sum() + 8 * max(np.log(max(second, third) / first), 0))
-
-
-def _strongest(lines: Sequence[Line], apart: float) -> Floats:
-    """Where the strongest lines stand. A double rule, or one that a shaking hand doubled, is one."""
-    groups: list[list[Line]] = []
-    for line in sorted(lines, key=lambda line: -line.strength):
-        if group := next((group for group in groups if abs(group[0].at - line.at) < apart), None):
-            group.append(line)
-        elif len(groups) < MOST_RULES and (len(groups) < 6 or line.strength > FAINT_RULE * groups[5][0].strength):
-            groups.append([line])
-    return np.sort([np.average([line.at for line in g], weights=[line.strength**2 for line in g]) for g in groups])
-
-
-def columns_by_width(evidence: Evidence, headings: Sequence[Heading]) -> Columns | None:
-    """Where too few headings can be read: twice the same three ruled columns. A fold or a drawn line may add a rule."""
-    open_sides = [x for x in evidence.across if evidence.nearest(x) is None]
-    xs = np.sort([*open_sides, *_strongest(evidence.lines, DOUBLE_RULE * evidence.pitch)])
-    fours = [list(run) for run in itertools.combinations(range(len(xs)), 4) if run[3] - run[0] <= 4]
-    fits = []
-    for first, second in itertools.product(fours, fours):
-        if 0 <= second[0] - first[3] <= 1 and second[3] - first[0] <= 7 + (second[0] > first[3]):
-            unused = second[3] - first[0] - 6 + max(first[0] - 1, 0) + max(len(xs) - second[3] - 2, 0)
-            fits.append((_misfit(xs[first], xs[second], evidence.pitch) + 0.8 * unused, first, second))
-    misfit, first, second = min(fits, default=(np.inf, [], []))
-    if misfit > MOST_MISFIT:
-        return None
-    spans = [list(itertools.pairwise(xs[edges].tolist())) for edges in (first, second)]
-    widths = np.diff(xs[first])
-
-    def agreement(order: tuple[Role, ...]) -> float:
-        named = sum(
-            a < h.middle < b and h.role == role
-            for h in headings
-            for own in spans
-            for role, (a, b) in zip(order, own, strict=True)
-        )
-        narrow_pkt = widths[order.index("pkt")] < 0.9 * widths[order.index("meld")]
-        return float(named + 0.4 * (order == ROLES) + 0.3 * narrow_pkt + 0.5 * (order[0] == "oczka"))
-
-    telling = widths[0] > WIDER * min(widths[1:]) and widths[0] > NARROWEST_OCZKA * evidence.pitch
-    if not telling and len(headings) < 2:
-        return None
-    order = max(itertools.permutations(ROLES), key=agreement)
-    return {Column(player, role): span for player in (0, 1) for role, span in zip(order, spans[player], strict=True)}
