@@ -76,7 +76,7 @@ def _within_photo(view: View, table: DealTable, box: Box) -> Box:
     """The part of `box` that the photo shows."""
     xs, ys = np.linspace(box[0], box[2], 25), np.linspace(box[1], box[3], 25)
     points = table.warp.to_photo(np.stack(np.meshgrid(xs, ys), -1))
-    seen = ((points >= 0) & (points <= view.gray.shape[::-1])).all(-1)
+    seen = np.asarray(((points >= 0) & (points <= view.gray.shape[::-1])).all(-1))
     if not seen.any():
         return box[0], box[1], xs[1], ys[1]
     columns, rows = np.flatnonzero(seen.any(0)), np.flatnonzero(seen.any(1))
@@ -85,8 +85,8 @@ def _within_photo(view: View, table: DealTable, box: Box) -> Box:
 
 def _without_gaps(line: Image, widest: float) -> NDArray[np.intp]:
     """The columns of a line of darkness that are left when its wider gaps are closed up."""
-    inked = (line > max(0.2 * int(line.max()), 12)).any(0)
-    kept, half = np.ones(len(inked), bool), max(round(widest / 2), 1)
+    inked = line.max(0) > max(0.2 * int(line.max()), 12)
+    kept, half = np.ones(len(inked), np.bool_), max(round(widest / 2), 1)
     for start, end in runs(~inked):
         kept[start + half : max(end - half, 0)] = False
     return np.flatnonzero(kept)
@@ -199,7 +199,7 @@ class Area:
         rules = cv2.dilate(self.writing.crop(self.writing.rules, band), np.ones((3, 5), np.uint8))
         labels = cv2.connectedComponents(rules)[1]
         rules[np.isin(labels, labels[:, : word.width // 2 + 1])] = 0
-        ruled = rules[:size, word.width :].any(0)
+        ruled = rules[:size, word.width :].max(0, initial=0) > 0
         lines = [(start, end) for start, end in runs(ruled, bridge=5 * size) if ruled[start:end].sum() > 2.5 * size]
         return (word.right + lines[0][0], word.right + lines[0][1]) if lines else None
 

@@ -39,7 +39,7 @@ def written_number(area: Area, blots: Sequence[Rect], numbers: Sequence[int]) ->
         looks.append(lexicon.number_fits(area.recognisers, *look(blots), [str(number) for number in numbers]))
         fits = np.mean(looks, 0)
         if fits.max() > max(NUMBER_FIT, SURE * fits.sum()):
-            return numbers[fits.argmax()]
+            return numbers[int(fits.argmax())]
     return None
 
 

@@ -27,8 +27,8 @@ def sign_in(writing: Writing, slot: Rect) -> Sign | None:
     size = slot.height
     reach = max(size // 2, 10)  # a word without a tall letter seems smaller than its print is
     ink = writing.crop(writing.ink, Rect(slot.left, slot.top - reach, slot.right, slot.bottom + reach))
-    left, right = max(runs(ink.any(0)), key=lambda run: run[1] - run[0], default=(0, 0))
-    top, bottom = max(runs(ink[:, left:right].any(1)), key=lambda run: run[1] - run[0], default=(0, 0))
+    left, right = max(runs(ink.max(0) > 0), key=lambda run: run[1] - run[0], default=(0, 0))
+    top, bottom = max(runs(ink[:, left:right].max(1, initial=0) > 0), key=lambda run: run[1] - run[0], default=(0, 0))
     if min(right - left, bottom - top) < SMALLEST_SIGN * size:
         return None
     sign = ink[top:bottom, left:right]

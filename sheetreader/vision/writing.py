@@ -201,7 +201,7 @@ def _on_paper(paper: Image, table: Rect) -> Image:
     touched = np.zeros(count, np.uint8)
     touched[np.concatenate([part.ravel() for part in beside])] = 1
     touched[0] = 0
-    outlines = cv2.findContours(touched[labels], cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    outlines = cv2.findContours(touched[labels.astype(np.intp)], cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     if not outlines:
         return np.ones_like(even)
     sheet = cv2.fillConvexPoly(np.zeros_like(even), cv2.convexHull(np.concatenate(outlines)), (1,))
@@ -213,8 +213,8 @@ def _darkness(gray: Image, smooth: Image, paper: Image, table: Rect) -> Image:
     dimmest = np.full_like(paper, DIMMEST * np.quantile(_coarse(_coarse(paper)), 0.8))  # or grain would pass for ink
     dark = cv2.divide(cv2.subtract(paper, gray), cv2.max(paper, dimmest), scale=255)
     sheet, usual = _on_paper(_coarse(paper), table), cv2.medianBlur(_coarse(smooth), 5)
-    band = (usual < DARK_BAND * cv2.dilate(_coarse(paper), _kernel(3, 3))) & sheet
-    band = cv2.morphologyEx(band, cv2.MORPH_OPEN, _kernel(4, 13))
+    dim = (usual < DARK_BAND * cv2.dilate(_coarse(paper), _kernel(3, 3))).astype(np.uint8)
+    band = cv2.morphologyEx(dim & sheet, cv2.MORPH_OPEN, _kernel(4, 13))
     if band.any():
         ground = cv2.morphologyEx(smooth, cv2.MORPH_OPEN, _kernel(7, 7))
         inverted = cv2.divide(cv2.subtract(gray, ground), cv2.max(paper, dimmest), scale=255)
