@@ -11,7 +11,8 @@ from sheetreader.errors import UnreadableError
 from sheetreader.form import ends
 from sheetreader.form.blocks import Block, blocks_of
 from sheetreader.form.columns import Columns, columns_under
-from sheetreader.form.headings import HeaderLine, Heading, Word, header_lines, headings_among, line_picture, read_words
+from sheetreader.form.header_lines import HeaderLine, header_lines
+from sheetreader.form.headings import Heading, Word, headings_among, read_words
 from sheetreader.form.layout import deal_table, evidence_in
 from sheetreader.form.refusal import mirror_image, only_shows_through
 from sheetreader.form.table import DealTable, box
@@ -121,7 +122,7 @@ def _by_build(recognisers: Recognisers, gray: Image, ruling: Ruling, attempts: l
 
 def _refuse_mirror_image(recognisers: Recognisers, gray: Image, lines: list[HeaderLine]) -> None:
     for line in lines[:MOST_MIRRORED]:
-        words = read_words(recognisers, line_picture(gray, line).mirrored(), LOW)
+        words = read_words(recognisers, line.picture(gray).mirrored(), LOW)
         if len(headings_among(words, line.ruling.run.pitch)) >= 3:
             raise mirror_image(line.ruling)
 
@@ -132,7 +133,7 @@ def tables_in(recognisers: Recognisers, gray: Image, ruling: Ruling, trace: Trac
     lines.sort(key=lambda line: -line.promise)
     attempts = []
     for line, height in [*((line, LOW) for line in lines[:MOST_LINES]), *((line, HEIGHT) for line in lines[:1])]:
-        picture = line_picture(gray, line)
+        picture = line.picture(gray)
         words = read_words(recognisers, picture, height)
         trace.lines.append((picture, words))
         attempts.append(_Attempt(line, words, headings_among(words, ruling.run.pitch)))

@@ -1,5 +1,6 @@
 """Where words stand in a flat picture, printed or written, dark on light or light on dark."""
 
+import itertools
 from dataclasses import dataclass
 
 import cv2
@@ -67,6 +68,13 @@ class TextLine:
 
     picture: Image  # dark on light, LINE_HEIGHT high
     places: Floats  # the flat x of each column
+
+    @property
+    def pieces(self) -> list[tuple[int, int]]:
+        """The columns at which each stretch begins and ends that was not cut."""
+        steps = np.diff(self.places)
+        cuts = np.flatnonzero(steps > 3 * np.quantile(steps, 0.8)) + 1
+        return list(itertools.pairwise([0, *cuts.tolist(), len(self.places)]))
 
     def mirrored(self) -> "TextLine":
         return TextLine(cv2.flip(self.picture, 1), -self.places[::-1])
