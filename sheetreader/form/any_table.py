@@ -16,7 +16,7 @@ from sheetreader.vision.grid import SEARCH_SIDES, Table, find_tables
 from sheetreader.vision.view import View
 from sheetreader.vision.warp import Image
 
-SURE = 0.92  # lower than on a sheet of 66, where the rules settle most of what the ink leaves open
+SURE = 0.93  # lower than on a sheet of 66, where the rules settle most of what the ink leaves open
 TURN_ODDS = 1.0  # most photos are upright already
 TURN_SAMPLE = 32  # cells
 FEWEST_CELLS = 4

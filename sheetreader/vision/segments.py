@@ -33,12 +33,12 @@ def rule_segments(gray: Image) -> Floats:
         along = cv2.blur(smooth, across)
         paper = cv2.morphologyEx(along, cv2.MORPH_CLOSE, np.ones([4 * side - 3 for side in across], np.uint8))
         dark = (paper - along) / (paper + 25)
-        crest = (dark >= 0.92 * cv2.dilate(dark, np.ones(across, np.uint8))) & (dark > FAINTEST_RULE)
+        crest = (dark >= 0.8 * cv2.dilate(dark, np.ones(across, np.uint8))) & (dark > FAINTEST_RULE)
         _, parts, stats, _ = cv2.connectedComponentsWithStats(crest.astype(np.uint8))
         long_enough = stats[:, extent] >= SHORTEST_CREST
         long_enough[0] = False
         mask = long_enough.astype(np.uint8).take(np.asarray(parts, np.int32))
-        pieces = cv2.HoughLinesP(mask, 1, np.pi / 180, 40, None, SHORTEST_SEGMENT, maxLineGap=4)
+        pieces = cv2.HoughLinesP(mask, 1, np.pi / 240, 40, None, SHORTEST_SEGMENT, maxLineGap=4)
         if pieces is not None:
             found.append(pieces.reshape(-1, 2, 2))
     return _longest_first(np.concatenate(found))
