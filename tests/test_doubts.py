@@ -144,3 +144,8 @@ def test_digits_that_are_confused_elsewhere_in_this_hand_accuse_nobody():
     assert kinds(checked([accused, "70||2|22||"]), "mistake") == [("oczka_impossible", 1)]
     sheet = checked([accused, *[["70", "", "2", {"22": 0.8, "29": 0.2}, "", ""]] * 3])
     assert (sheet.status, sheet.cells["1.oczka.1"].alternatives) == ("review", ("23",))
+
+
+@pytest.mark.parametrize(("stated", "status"), [(15, "review"), (18, "mistakes")])
+def test_a_sum_that_is_off_by_an_odd_amount_needs_surer_ink(stated, status):
+    assert checked([["70", "", "2", {f"10+6+3={stated}": 0.999, "10+6+3=19": 0.0007}, "", ""]]).status == status

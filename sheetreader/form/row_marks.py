@@ -200,7 +200,7 @@ def read_marks(
             if any(_clear_number(ink) for column, ink in cells.items() if column.role == "pkt"):
                 mark = replace(mark, total_word=_total_word(recognisers, view, table, span, cells))
                 wordy_rows += 1
-            elif len(sides) == 2 and drawn.two_words(row):
+            elif len(sides) == 2 and drawn.two_words(row) and not all(ink.inked for ink in cells.values()):
                 mark = replace(mark, names=_names(recognisers, view, table, span, known))
                 wordy_rows += 1
         marks.append(mark)

@@ -11,7 +11,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from sheetreader.model.address import CellAddress
-from sheetreader.model.facts import Points
+from sheetreader.model.facts import Points, WrongSum
 from sheetreader.model.notation import Entry, joined
 from sheetreader.model.reading import COLUMNS, Ink, Row
 from sheetreader.model.sheet import Finding, HouseRules, Score, Totals
@@ -25,7 +25,8 @@ PRIORS = {
     "no_points": 0.03, "points_missing": 0.005, "extra_point": 0.3, "closing_banned": 0.05,
 }  # fmt: skip
 FAR_FROM_66, HASTY = 40, 0.1  # a call or a closing where nobody has this count is rarer still
-BOTH_SCORE = 0.2  # against a slip in one player's points
+USUAL_SLIPS, ODD_SLIP = (1, 2, 10), 0.2  # a wrong sum is seldom off by any other amount
+BOTH_SCORE = 0.05  # against a slip in one player's points
 WITHOUT_OCZKA = 0.03  # the prior of such a deal on a sheet whose other deals have them
 MOST_WORLDS, MOST_TOTALS = 200, 40
 NEGLIGIBLE = 1e-4  # beside the heaviest world; such a one is not worth judging
@@ -138,6 +139,9 @@ def weigh_deal(
         prior = math.prod(priors.get(finding.kind, 1.0) for finding in findings)
         if any(finding.kind == "false_call" for finding in findings) and max(counts(deal, manner.rules)) < FAR_FROM_66:
             prior *= HASTY
+        for fact in (finding.fact for finding in findings):
+            if isinstance(fact, WrongSum) and abs(fact.stated - sum(fact.parts)) not in USUAL_SLIPS:
+                prior *= ODD_SLIP
         if min(deal.points) > 0:
             prior *= BOTH_SCORE
         if min(deal.points) == 0 < max(deal.points) <= MOST_POINTS:  # the oczka that nobody can read may give these
