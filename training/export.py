@@ -56,7 +56,13 @@ def _quantise(path: Path, examples: list[list[Sample]]) -> None:
 
 
 def main(
-    model: str, data: Path, run: Path = Path("runs"), name: str = "", out: Path = Path("models"), checks: int = 45
+    model: str,
+    data: Path,
+    run: Path = Path("runs"),
+    name: str = "",
+    out: Path = Path("models"),
+    checks: int = 45,
+    temperature: float | None = None,
 ) -> None:
     task = TASKS[model]
     network = task.network().eval()
@@ -64,7 +70,7 @@ def main(
     source = batches(model, bank_of(data, run / "glyphs", True, held_out=True), np.random.default_rng(4))
     held_out = list(itertools.islice(source, checks))
     losses = np.sum([_losses(network, batch, task) for batch in held_out], 0) / sum(map(len, held_out))
-    temperature = float(TEMPERATURES[losses.argmin()])
+    temperature = temperature or float(TEMPERATURES[losses.argmin()])
     path = out / f"{name or model}.onnx"
     with warnings.catch_warnings(action="ignore"), torch.no_grad():
         torch.onnx.export(
