@@ -149,3 +149,10 @@ def test_digits_that_are_confused_elsewhere_in_this_hand_accuse_nobody():
 @pytest.mark.parametrize(("stated", "status"), [(15, "review"), (18, "mistakes")])
 def test_a_sum_that_is_off_by_an_odd_amount_needs_surer_ink(stated, status):
     assert checked([["70", "", "2", {f"10+6+3={stated}": 0.999, "10+6+3=19": 0.0007}, "", ""]]).status == status
+
+
+def test_a_losers_zero_that_this_hand_makes_look_like_a_one_is_shown_as_zero_and_doubted():
+    rows = [["30", "", {"1": 1 - zero, "0": zero}, "75", "", "2"] for zero in (0.0024, 0.08, 0.02, 0.09)]
+    sheet = checked(rows)
+    assert [(deal.pkt[0].value, deal.pkt[0].doubtful) for deal in sheet.deals] == [(0, True)] * 4
+    assert kinds(sheet, "mistake") == []
