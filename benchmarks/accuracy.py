@@ -15,7 +15,7 @@ import typer
 
 from benchmarks.common import COMMAND
 from sheetreader.model.reading import COLUMNS
-from sheetreader.photo.kinds import ENDINGS
+from sheetreader.photo.signatures import ENDINGS
 
 Record = dict[str, Any]
 

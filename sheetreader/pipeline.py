@@ -6,7 +6,7 @@ from functools import partial
 
 from sheetreader.form.margins import Margins, read_margins
 from sheetreader.form.refusal import blur_troubles
-from sheetreader.form.rows import read_rows
+from sheetreader.form.row_reading import read_rows
 from sheetreader.form.search import find_deal_table
 from sheetreader.form.trace import Trace
 from sheetreader.form.visibility import Visibility

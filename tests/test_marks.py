@@ -9,7 +9,7 @@ import pytest
 from sheetreader import pipeline
 from sheetreader.form.cells import joined
 from sheetreader.form.row_marks import drawn_lines
-from sheetreader.form.rows import with_missing
+from sheetreader.form.row_reading import with_missing
 from sheetreader.model.sheet import Settings
 from sheetreader.recognition.guesses import ink_of
 from sheetreader.recognition.recognisers import shipped

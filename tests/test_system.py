@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from sheetreader.system import writing
+from sheetreader.system import whole_files
 from tests.helpers import ROOT
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has neither process groups nor a folder's fsync")
@@ -62,7 +62,7 @@ def failing_on_folders(code):
 @posix_only
 def test_a_share_that_cannot_sync_a_folder_is_written_to(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", failing_on_folders(errno.EINVAL))
-    writing.write_whole(tmp_path / "a", [b"66"])
+    whole_files.write_whole(tmp_path / "a", [b"66"])
     assert (tmp_path / "a").read_bytes() == b"66"
 
 
@@ -70,7 +70,7 @@ def test_a_share_that_cannot_sync_a_folder_is_written_to(tmp_path, monkeypatch):
 def test_a_failing_disk_is_not_taken_for_a_share(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", failing_on_folders(errno.EIO))
     with pytest.raises(OSError, match="Input/output"):
-        writing.write_whole(tmp_path / "a", [b"66"])
+        whole_files.write_whole(tmp_path / "a", [b"66"])
 
 
 def held_open(monkeypatch, method, times):
@@ -82,12 +82,12 @@ def held_open(monkeypatch, method, times):
         return real(*arguments, **options)
 
     monkeypatch.setattr(Path, method, refusing)
-    monkeypatch.setattr(writing, "PAUSES", (0, 0, 0))
+    monkeypatch.setattr(whole_files, "PAUSES", (0, 0, 0))
 
 
 def test_a_file_that_is_open_for_a_moment_is_replaced_after_it(tmp_path, monkeypatch):
     held_open(monkeypatch, "replace", 3)
-    writing.write_whole(tmp_path / "a", [b"66"])
+    whole_files.write_whole(tmp_path / "a", [b"66"])
     assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("a", b"66")]
 
 
@@ -95,4 +95,4 @@ def test_a_file_that_is_open_for_a_moment_is_replaced_after_it(tmp_path, monkeyp
 def test_a_refused_delete_is_no_error(refusals, gone, tmp_path, monkeypatch):
     (tmp_path / "a").touch()
     held_open(monkeypatch, "unlink", refusals)
-    assert writing.discard(tmp_path / "a") == gone != (tmp_path / "a").exists()
+    assert whole_files.discard(tmp_path / "a") == gone != (tmp_path / "a").exists()

@@ -111,7 +111,7 @@ def test_a_file_that_cannot_be_deleted_is_not_stored_twice(archive, monkeypatch)
         raise PermissionError
 
     monkeypatch.setattr(Path, "unlink", refuse)
-    monkeypatch.setattr("sheetreader.system.writing.PAUSES", ())
+    monkeypatch.setattr("sheetreader.system.whole_files.PAUSES", ())
     client = client_of(archive)
     outcome(client, place := send(client, picture(1)))
     archive.set_removed([1], True)

@@ -16,7 +16,7 @@ from sheetreader.archive.journal import JOURNAL_NAME, SET_ASIDE, Change, changes
 from sheetreader.archive.originals import NAME, Originals
 from sheetreader.archive.schema import KEPT
 from sheetreader.errors import ArchiveError
-from sheetreader.system.writing import write_whole
+from sheetreader.system.whole_files import write_whole
 
 BEFORE_RESTORE = "before-restore.txt"  # the ending of the journal that a restore sets aside
 LONGEST_JOURNAL = 1_000_000_000  # bytes; some 50,000 photos' worth

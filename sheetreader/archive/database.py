@@ -9,7 +9,7 @@ from pathlib import Path
 from sheetreader.archive.journal import JOURNAL_NAME, Change, Journal, Row, aside, edition_of
 from sheetreader.archive.schema import FORMAT, KEPT, MIGRATIONS
 from sheetreader.errors import ArchiveError
-from sheetreader.system.writing import move, write_whole
+from sheetreader.system.whole_files import move, write_whole
 
 FILE_NAME = "archive.sqlite"
 BUSY_SECONDS = 60

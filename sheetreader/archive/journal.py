@@ -17,7 +17,7 @@ from typing import IO, Any
 
 from sheetreader.archive.schema import FORMAT, KEPT
 from sheetreader.errors import ArchiveError
-from sheetreader.system.writing import write_whole
+from sheetreader.system.whole_files import write_whole
 
 JOURNAL_NAME = "journal.txt"
 SET_ASIDE = "set-aside"

@@ -11,7 +11,7 @@ from sheetreader.archive.database import plain_errors
 from sheetreader.errors import UnreadableError
 from sheetreader.photo.formats import kind_of
 from sheetreader.photo.sources import Source
-from sheetreader.system.writing import write_whole
+from sheetreader.system.whole_files import write_whole
 
 STALE_SECONDS = 24 * 3600
 NAME = re.compile(r"[0-9a-f]{64}\.[a-z0-9]{1,8}")

@@ -150,7 +150,7 @@ def with_progress(items: Iterable[Item], total: int, lang: Language) -> Iterator
 
 
 def write_file(path: Path, content: bytes) -> None:
-    from sheetreader.system.writing import write_whole
+    from sheetreader.system.whole_files import write_whole
 
     try:
         write_whole(path, [content])

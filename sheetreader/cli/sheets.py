@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from sheetreader.cli import common as c
-from sheetreader.cli import editing, upkeep
-from sheetreader.cli.editing import Date, NewSeason, dated, show
+from sheetreader.cli import repairs, safekeeping
 from sheetreader.cli.photos import title_of
+from sheetreader.cli.repairs import Date, NewSeason, dated, show
 from sheetreader.texts import Language, say
 
 if TYPE_CHECKING:
@@ -231,5 +231,5 @@ def review(
         reviewing.ask_questions(archive, sheets, lang)
 
 
-app.add_typer(editing.app)
-app.add_typer(upkeep.app)
+app.add_typer(repairs.app)
+app.add_typer(safekeeping.app)

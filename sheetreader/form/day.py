@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from sheetreader.form.area import Area
 from sheetreader.form.table import DealTable
 from sheetreader.model.reading import Day
-from sheetreader.recognition.days import read_day
 from sheetreader.recognition.recognisers import Recognisers
+from sheetreader.recognition.written_day import read_day
 from sheetreader.vision.view import View
 from sheetreader.vision.writing import Phrase, Rect, around
 

@@ -31,6 +31,7 @@ MOST_SEEDS = 4  # of one search
 RIVAL = 0.3  # of the weight of a table's seed: a lighter one is no second sheet
 AMPLE_ROW, LEAST_ROW = 36, 14  # pixels; under the first, more of the photo's pixels are decoded
 STRAY_CELLS = 0.25  # as many written cells as the other copy has: with fewer, a copy is unused
+SLIVER = 0.03  # of its longer side: a narrower picture holds no sheet
 USED_SAMPLE = 4  # rows
 
 
@@ -154,6 +155,8 @@ def find_deal_table(
     """The table, and a view that is close enough to read it. `pointed` are its corners, if someone gave them."""
     trace = trace or Trace()
     trace.photo = view
+    if min(view.gray.shape) < SLIVER * max(view.gray.shape) or min(view.gray.shape) < LEAST_ROW:
+        raise UnreadableError("no_table")
     found = _search(recognisers, view, np.array(pointed) * view.scale if pointed else None, trace)
     table = found.table
     trace.table = found.view, table

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sheetreader.errors import UnreadableError
-from sheetreader.photo.kinds import ENDINGS, HEAD_BYTES, READABLE, kind_by_head
+from sheetreader.photo.signatures import ENDINGS, HEAD_BYTES, READABLE, kind_by_head
 from sheetreader.photo.sources import Source, Zipped, members, seekable
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sheetreader.errors import UnreadableError
 from sheetreader.photo.formats import head_of, page_count
-from sheetreader.photo.kinds import ENDINGS, READABLE, kind_by_head
+from sheetreader.photo.signatures import ENDINGS, READABLE, kind_by_head
 from sheetreader.photo.sources import Source, Zipped, members
 
 # What systems and NAS boxes keep for themselves. It is left out in silence.

@@ -26,7 +26,7 @@ class Recognisers:
 
     def load(self) -> None:
         """Ahead of their first use."""
-        for model in (*self.numbers, self.words, self.printed):
+        for model in (self.printed, self.numbers[0], self.words, *self.numbers[1:]):  # in the order of need
             model.session()
 
 

@@ -11,7 +11,7 @@ from sheetreader.archive import backup, waiting
 from sheetreader.archive.database import plain_errors
 from sheetreader.errors import ArchiveError
 from sheetreader.season import upkeep
-from sheetreader.system.writing import discard
+from sheetreader.system.whole_files import discard
 from sheetreader.texts import say
 from sheetreader.web.once import once
 from sheetreader.web.site import language, page, site, wants_json

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from flask import Response, abort, request
 
 from sheetreader.archive.database import plain_errors
-from sheetreader.system.writing import write_whole
+from sheetreader.system.whole_files import write_whole
 
 COOKIE = "sheetreader_key"
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow

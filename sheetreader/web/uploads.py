@@ -26,7 +26,7 @@ from sheetreader.season.intake import Shot
 from sheetreader.season.library import Archive
 from sheetreader.season.stored import empty_reading
 from sheetreader.system import batch
-from sheetreader.system.writing import discard, move, write_whole
+from sheetreader.system.whole_files import discard, move, write_whole
 
 READERS = 2
 LONGEST_NAME = 120

@@ -43,7 +43,7 @@ def backup(
 ) -> None:
     """Write the whole archive, photos and all, to one file."""
     from sheetreader.archive.backup import packed
-    from sheetreader.system.writing import write_whole
+    from sheetreader.system.whole_files import write_whole
 
     try:
         write_whole(out, packed(c.open_archive(folder).folder))
