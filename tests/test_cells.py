@@ -47,6 +47,17 @@ def test_a_rule_is_no_writing(rule):
     assert strength(cell(rule=rule)) < BLANK
 
 
+@pytest.mark.parametrize(("struck", "spelt"), [(False, "3"), (True, "#")])
+def test_a_line_of_squared_paper_strikes_nothing_out(struck, spelt):
+    strip = cell("3", ink=90, grain=1).astype(float)
+    strip[24] *= 0.85
+    strip[:, 33] *= 0.85
+    if struck:
+        strip[26:28] = 90
+    [texts] = unfamiliar.read_strips([strip.astype(np.uint8)])
+    assert max(texts, key=texts.get) == spelt
+
+
 def test_writing_over_a_rule_is_noticed():
     within, across, down = cell("3"), cell("3"), cell("3")
     cv2.ellipse(across, (40, 24), (6, 10), 0, 0, 360, 60)

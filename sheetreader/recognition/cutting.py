@@ -23,6 +23,8 @@ from sheetreader.vision.warp import Box, Floats, Image, Warp, corners
 BLANK = 0.05  # ink strength below which a cell is not worth a look
 RULE_RESIDUE = 0.03  # darkness that an uneven rule may leave when it is taken out
 SPILT_INK = 0.45  # of the darkness of the cell's own strokes
+FAINTEST_SQUARES = 0.03  # the darkness of the lines of squared paper
+DARKEST_SQUARES = 0.5  # of the darkness of the cell's own strokes
 _RULE_ROWS = [1, MARGIN_Y + 3, -MARGIN_Y - 4, -2]  # on either side of each level rule
 _BESIDE_RULES = np.r_[MARGIN_X + 1 : MARGIN_X + 6, -MARGIN_X - 6 : -MARGIN_X - 1]  # columns
 
@@ -101,3 +103,26 @@ def spills(strip: Image) -> bool:
         side[:, : MARGIN_X - 1].sum() >= STROKE / 2 and side[:, MARGIN_X + 1 : 2 * MARGIN_X].sum() >= STROKE / 2
         for side in (rows, rows[:, ::-1])
     )
+
+
+def _level_lines(dark: Floats) -> Floats:
+    """For each row of pixels, the darkness that runs along most of it."""
+    return np.asarray(np.quantile(dark, 0.3, axis=1) - np.quantile(dark, 0.3))
+
+
+def is_squared(strip: Image) -> bool:
+    """Whether pale lines cross the cell both ways, as on squared paper."""
+    dark = darkness(strip)[MARGIN_Y + 4 : -MARGIN_Y - 4, MARGIN_X + 4 : -MARGIN_X - 4]
+    darkest = DARKEST_SQUARES * _darkest(dark)
+    level, upright = _level_lines(dark), _level_lines(dark.T)
+    has_upright_line = ((upright > FAINTEST_SQUARES) & (upright < darkest)).any()
+    return bool(FAINTEST_SQUARES < level.max() < darkest and has_upright_line)
+
+
+def without_squares(strip: Image, framing: Framing = NEAR) -> Image:
+    """The strip with the level lines inside the cell lightened to the tone of the paper."""
+    rows = np.s_[framing.margin_y + 3 : -framing.margin_y - 3]
+    lines = np.clip(_level_lines(darkness(strip)[rows]), 0, 0.5)
+    lifted = strip.copy()
+    lifted[rows] = np.minimum(strip[rows] / (1 - lines[:, None]), 255)
+    return lifted

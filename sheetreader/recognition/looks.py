@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sheetreader.recognition import ctc
-from sheetreader.recognition.cutting import BLANK, Patch, cut, spills, strength
+from sheetreader.recognition.cutting import BLANK, Patch, cut, is_squared, spills, strength, without_squares
 from sheetreader.recognition.hand import Hand
 from sheetreader.recognition.networks import Network, Output
 from sheetreader.recognition.recognisers import Recognisers
@@ -20,6 +20,7 @@ PLAIN = 0.995  # a first look at numbers that is this sure gets no second
 PLAIN_WORD = 0.97
 OTHER_LOOKS = ((1.15, 1.15), (0.88, 0.9))  # stretch and zoom
 AGREED = 0.99  # pooled looks that are this sure get no more
+STRUCK = 0.005  # with this much probability of a strike-out, a line of squared paper is suspected
 VETO = 0.002
 _RUNS = re.compile(r"([?#])(?:\n?\1)+")  # a long word or strike-out may be spelt with several signs
 
@@ -73,8 +74,9 @@ def read_words(recognisers: Recognisers, gray: Image, patches: Sequence[Patch]) 
     return found
 
 
-def _look(network: Network, gray: Image, patch: Patch, look: Look) -> Output:
-    return network.run([cut(gray, patch, look.stretch, look.zoom, look.framing)], look.framing)[0]
+def _look(network: Network, gray: Image, patch: Patch, look: Look, on_squares: bool) -> Output:
+    strip = cut(gray, patch, look.stretch, look.zoom, look.framing)
+    return network.run([without_squares(strip, look.framing) if on_squares else strip], look.framing)[0]
 
 
 def read_numbers(recognisers: Recognisers, gray: Image, patches: Sequence[Patch]) -> list[Texts]:
@@ -86,12 +88,15 @@ def read_numbers(recognisers: Recognisers, gray: Image, patches: Sequence[Patch]
     hand = Hand(list(outputs.values()))
     for cell, (index, output) in enumerate(outputs.items()):
         found[index], runs_over = spell(output.frames, NUMBER_ALPHABET), spills(strips[index])
-        if _surest(found[index]) >= PLAIN and not runs_over:
+        struck = sum(p for text, p in found[index].items() if "#" in text)
+        on_squares = struck > STRUCK and is_squared(strips[index])
+        if _surest(found[index]) >= PLAIN and not runs_over and not on_squares:
             continue
-        views = [spell(hand.frames(output, cell), NUMBER_ALPHABET)]
+        first = _look(networks[0], gray, patches[index], Look(0), on_squares) if on_squares else output
+        views = [spell(hand.frames(first, cell), NUMBER_ALPHABET)]
         for looks in FAR_ROUNDS if runs_over else NEAR_ROUNDS:
             for look in looks:
-                other = _look(networks[look.network], gray, patches[index], look)
+                other = _look(networks[look.network], gray, patches[index], look, on_squares)
                 views.append(spell(other.frames if look.network else hand.frames(other, cell), NUMBER_ALPHABET))
             found[index] = _pooled(views)
             if _surest(found[index]) >= AGREED:
