@@ -12,7 +12,7 @@ from sheetreader.model.sheet import Cell, Finding, Stake
 from sheetreader.rules.weighing import Weighed, World
 
 SURE_CELL = 0.99  # docs/figures.md shows the trade-off
-SURE_NUMBER = 0.96  # enough for oczka and melds that the ink itself favours, since they change no score
+SURE_NUMBER = 0.97  # enough for oczka and melds that the ink itself favours, since they change no score
 SURE_MISTAKE = 0.9
 OPEN = 0.003  # a reading with this much of the shown one's ink is still open
 OTHER_CHARGE = 0.05  # ... and with this much of its weight, if the row would be wrong in another way
