@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -11,6 +11,7 @@ from sheetreader.form.headings import likeness, read_words
 from sheetreader.recognition.printed import LOW
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.vision import profiles
+from sheetreader.vision.flat import Flat
 from sheetreader.vision.profiles import Line
 from sheetreader.vision.ruling import Ruling
 from sheetreader.vision.text import cut_line, words_in
@@ -25,7 +26,7 @@ OFF_CENTRE = 0.27  # how much further a band may reach below its label than abov
 LONGEST_WORD = 2.5
 LOWEST_ROW = 0.55
 HIGHEST_BAND = 1.3  # from the middle of a line of words to the rule above or below it
-LABELS_UP, LABELS_DOWN = 6.0, 3.2  # where Razem is sought, from the last of the even lines
+LABELS_UP, LABELS_DOWN = 6.0, 6.0  # where Razem is sought, from the last of the even lines
 NEXT_LABEL = 2.2  # from one Razem to the next
 ALIGNED = 0.1  # of two printed labels, one under the other
 
@@ -45,7 +46,10 @@ def header_and_rows(ruling: Ruling, words: Span) -> tuple[Span, list[Span]]:
     above = [at for at in lines if middle - HIGHEST_BAND * pitch < at < words[0] + 1]
     while rows and (start := rows[0][0] - pitch) > words[1] - ALIGNED * pitch:
         ruled = any(abs(at - start) < 0.25 * pitch for at in lines)
-        if above and not ruled and start < words[1] + 0.5 * pitch:  # a tall header, not a row with a faded rule
+        centred = bool(above) and abs(start + max(above) - 2 * middle) < 2 * ALIGNED * pitch
+        if (
+            above and not ruled and not centred and start < words[1] + 0.5 * pitch
+        ):  # a tall header, not a row with a faded rule
             break
         rows.insert(0, (start, rows[0][1] - pitch))
     return (max(above, default=words[0] - 0.2 * pitch), rows[0][0] if rows else words[1]), rows
@@ -158,6 +162,14 @@ def _unread_razem(ruling: Ruling, across: Span, lines: list[Line]) -> list[Span]
         if lone_word and is_last and any(line.at == bottom for line in lines):
             return [(top, bottom)]
     return []
+
+
+def around_the_end(gray: Image, ruling: Ruling) -> Ruling:
+    """The same rows in a view of their lower end, which reaches down to the last of several Razem rows."""
+    pitch, end, warp = ruling.run.pitch, ruling.run.span[1], ruling.flat.warp
+    left, _, right, _ = ruling.flat.box
+    view = left, end - (LABELS_UP + HIGHEST_BAND) * pitch, right, end + (LABELS_DOWN + HIGHEST_BAND) * pitch
+    return replace(ruling, flat=Flat(warp.flatten(gray, view), warp, view[0], view[1]))
 
 
 def razem_rows(

@@ -99,7 +99,8 @@ def deal_table(
     if any(right - start < NARROWEST_COLUMN * pitch for start, right in columns.values()):
         return None
     pkt = [columns[Column(player, "pkt")] for player in (0, 1)]
-    razem, end = ends.razem_rows(recognisers, gray, ruling, left, pkt)
+    lower_end = ends.around_the_end(gray, ruling)
+    razem, end = ends.razem_rows(recognisers, gray, lower_end, left, pkt)
     rows = rows if end is None else ends.down_to(rows, end, pitch)
     if len(rows) < FEWEST_ROWS - 1:
         return None
@@ -108,4 +109,4 @@ def deal_table(
     numbered, skipped = numbering(recognisers, gray, table)
     ruled_left = max(left, min(evidence.across[0], table.numbers[0]))
     table = replace(table, left=left if numbered else ruled_left, numbered=numbered, skipped=skipped)
-    return replace(table, razem_columns=_razem_columns(ruling, table)) if razem else table
+    return replace(table, razem_columns=_razem_columns(lower_end, table)) if razem else table

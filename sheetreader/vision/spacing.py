@@ -18,7 +18,8 @@ OFF_COST, EXTRA_COST, MISSING_COST, ODD_COST = 3.0, 0.15, 0.45, 3.5
 WIDEST_GAP = 0.4  # between separate boxes, of their height
 STANDS_OUT = 1.7  # a drawn rule against the squares of its paper
 MADE_UP = 0.7  # how odd a step to a missing line is, where a step of another height is 1
-BETWEEN_TABLES = 5  # steps of which most are uneven
+PRINTED = 0.03  # of the pitch, by which printed rows mostly differ
+BETWEEN_TABLES, ROUGH = 5, 0.42  # so many steps, of which this share are odd
 MOST_SQUARES = 3.5  # in a drawn row; a print's heavier rules come less often
 
 
@@ -127,8 +128,10 @@ def _one_table(run: Run) -> Run:
         return run
     usual = np.array([np.median(steps[max(i - 6, 0) : i + 7]) for i in range(len(steps))])
     made_up = np.array([not line.strength for line in run.lines[1:]])
-    oddness = np.maximum(np.minimum((np.abs(steps / usual - 1) / TOLERANCE) ** 2, 1), MADE_UP * made_up)
-    rough = np.convolve(oddness, np.ones(BETWEEN_TABLES), "same") > BETWEEN_TABLES / 2
+    strays = np.abs(steps / usual - 1)
+    tolerance = TOLERANCE / 2 if np.median(strays) < PRINTED else TOLERANCE
+    oddness = np.maximum(np.minimum((strays / tolerance) ** 2, 1), MADE_UP * made_up)
+    rough = np.convolve(oddness, np.ones(BETWEEN_TABLES), "same") > ROUGH * BETWEEN_TABLES
     parts = [(start, end) for start, end in runs(~rough | (oddness < 0.25)) if end - start >= FEWEST_ROWS]
     if len(parts) < 2 or not (rough & (oddness > MADE_UP)).any():
         return run
