@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -60,6 +62,7 @@ def _run_in_polish() -> None:
 def main() -> None:
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # the work is spread over processes instead
         os.environ.setdefault(variable, "1")
+    atexit.register(gc.freeze)  # a last search for garbage would only delay the exit
     _set_up_streams()
     chosen.lang, sys.argv[1:] = _language_and_rest(sys.argv[1:])
     os.environ["LANGUAGE"] = chosen.lang  # the default of each command's own --lang

@@ -1,7 +1,8 @@
 """Tells whether even rows are a deal table, and which way up: by its headings, or failing them by its build."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 import cv2
@@ -27,7 +28,7 @@ from sheetreader.vision.spacing import FEWEST_ROWS
 from sheetreader.vision.warp import Image, Span
 
 MOST_LINES, MOST_MIRRORED = 5, 2  # that are read in search of the headings
-LEAST_PROMISE = 0.2
+LEAST_PROMISE, CLEAR_PROMISE = 0.2, 2.5
 LOOKS_LIKE_HEADINGS = 1.7  # words that come again for the other player
 CLEAR_WORD = 0.93  # the sureness of print that is read, not guessed
 UPRIGHT_SAMPLE = 14  # cells
@@ -127,12 +128,20 @@ def _refuse_mirror_image(recognisers: Recognisers, gray: Image, lines: list[Head
             raise mirror_image(line.ruling)
 
 
+def _lines_to_read(ruling: Ruling, other_way: Callable[[], Ruling]) -> Iterator[tuple[HeaderLine, int]]:
+    """Each with the height at which to read it. Clear headings at the top spare the search at the other end."""
+    lines = sorted(header_lines(ruling), key=lambda line: -line.promise)
+    clear = [line for line in lines[:1] if line.promise > CLEAR_PROMISE]
+    yield from ((line, LOW) for line in clear)
+    lines = sorted([*lines[len(clear) :], *header_lines(other_way())], key=lambda line: -line.promise)
+    rest = [line for line in lines[: MOST_LINES - len(clear)] if line.promise > LEAST_PROMISE]
+    yield from ((line, LOW) for line in rest)
+    yield from ((line, HEIGHT) for line in [*clear, *rest][:1])
+
+
 def tables_in(recognisers: Recognisers, gray: Image, ruling: Ruling, trace: Trace) -> Choice:
-    turns = ruling, ruling.upside_down()
-    lines = [line for turn in turns for line in header_lines(turn) if line.promise > LEAST_PROMISE]
-    lines.sort(key=lambda line: -line.promise)
-    attempts = []
-    for line, height in [*((line, LOW) for line in lines[:MOST_LINES]), *((line, HEIGHT) for line in lines[:1])]:
+    other_way, attempts = cache(ruling.upside_down), []
+    for line, height in _lines_to_read(ruling, other_way):
         picture = line.picture(gray)
         words = read_words(recognisers, picture, height)
         trace.lines.append((picture, words))
@@ -140,10 +149,10 @@ def tables_in(recognisers: Recognisers, gray: Image, ruling: Ruling, trace: Trac
         pairs = blocks_of(attempts[-1].headings, line.words, ruling.run.pitch)
         if pairs and (tables := list(_by_headings(recognisers, gray, line, pairs))):
             return Choice(tables, "all")
-    _refuse_mirror_image(recognisers, gray, lines)
+    _refuse_mirror_image(recognisers, gray, [each.line for each in attempts])
     some = any(len({heading.role for heading in each.headings}) >= 2 for each in attempts)
     headings: HeadingsRead = "some" if some else "none"
-    for turn in () if only_shows_through(ruling) else turns:
+    for turn in () if only_shows_through(ruling) else (ruling, other_way()):
         if table := _by_build(recognisers, gray, turn, [each for each in attempts if each.line.ruling is turn]):
             return Choice([table], headings)
     return Choice([], headings)

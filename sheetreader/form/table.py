@@ -1,6 +1,7 @@
 """The deal table as it lies in a photo. Spans are in the flat frame of its warp, where the sheet stands upright."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -27,7 +28,7 @@ class DealTable:
     numbered: bool = False  # whether printed deal numbers vouch that no row is missing
     skipped: tuple[int, ...] = ()  # deal numbers that the printed ones jump over; `rows` has no span for them
 
-    @property
+    @cached_property
     def pitch(self) -> float:
         return float(np.median([bottom - top for top, bottom in self.rows]))
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageFile
 
 from sheetreader.errors import UnreadableError
 from sheetreader.photo.formats import (
@@ -26,6 +26,7 @@ from sheetreader.photo.sources import Source
 LONGEST_PDF_SIDE = 14_400  # points; the format's own limit
 PDF_SIDE = 3000  # pixels along a PDF page's longer side, in which its cells' corners are given
 USUAL_SIDE = 2000
+DECODED_AT_ONCE = 1 << 23  # bytes; between blocks the decoder waits for the thread that loads the networks
 BAND_PIXELS = 2_000_000
 
 _T = Image.Transpose
@@ -96,6 +97,8 @@ def _load_image(source: Source | bytes, number: int, side: int, mode: str) -> Ph
             raise UnreadableError("too_many_pixels", {"limit": limit // 10**6})
         shrink = max(max(size) // side, 1)
         image.draft(mode, (max(size[0] // shrink, 1), max(size[1] // shrink, 1)))
+        if isinstance(image, ImageFile.ImageFile):
+            image.decodermaxblock = DECODED_AT_ONCE
         image.load()
         turn, taken = _exif(image)  # after loading, by when Pillow has turned a TIFF and dropped its tag
         picture = _reduced(image, mode, max(max(image.size) // side, 1))

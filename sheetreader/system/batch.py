@@ -1,5 +1,6 @@
 """Runs one job on many pages, a process to a core, and gives the results in order."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -19,6 +20,7 @@ from sheetreader.errors import UnreadableError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 MOST_JOBS = 8  # by default; each takes some 300 MB
+YOUNG_OBJECTS = 100_000  # between two searches for garbage; reading makes many small objects and few cycles
 AHEAD = 3  # items a worker may be ahead of the result that is awaited
 TRIES = 2  # a worker may have been killed for the memory that the others took
 _SPAWN = multiprocessing.get_context("spawn")  # no ONNX session may cross a fork
@@ -26,6 +28,7 @@ _SPAWN = multiprocessing.get_context("spawn")  # no ONNX session may cross a for
 
 def attempt(job: Callable[[Item], Result], item: Item) -> Result | UnreadableError:
     """One photo's failure, of whatever kind, must not cost the others."""
+    gc.set_threshold(YOUNG_OBJECTS)
     import cv2
 
     cv2.setNumThreads(1)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -28,7 +29,7 @@ class Run:
     lines: tuple[Line, ...]  # a missing one is made up, with no strength
     worth: float = 0.0
 
-    @property
+    @cached_property
     def pitch(self) -> float:
         return float(np.median(np.diff([line.at for line in self.lines])))
 
@@ -36,7 +37,7 @@ class Run:
     def span(self) -> tuple[float, float]:
         return self.lines[0].at, self.lines[-1].at
 
-    @property
+    @cached_property
     def strength(self) -> float:
         return float(np.median([line.strength for line in self.lines if line.strength]))
 
