@@ -116,7 +116,8 @@ def box_in(area: Area, read: Reader, upwards: bool) -> Box | None:
     answers = _settled(answered, trust_print=not (puzzling or is_form))
     if bans:
         answers[words.CLOSING] = Answer(Evidence.MARKED, False)
-    if puzzling and answers.get(words.GAME_TO) == Answer(Evidence.BLANK):  # the remark may be "do 11"
+    # A remark may be "do 11"; and where other rules are marked, an overlooked mark is likelier than none.
+    if (puzzling or used) and answers.get(words.GAME_TO) == Answer(Evidence.BLANK):
         answers[words.GAME_TO] = Answer(Evidence.UNREAD)
     may_hide = puzzling or is_form or _may_hold_other_labels(contents, rect) or not area.shows(rect.grown(MARGIN))
     return Box(answers, may_hide, rect, is_box and (used or bool(remarks) or _adjoins(rect, area.table)))
