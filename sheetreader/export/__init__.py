@@ -15,7 +15,7 @@ from sheetreader.season.summary import Summary
 from sheetreader.texts import Language
 
 _WRITERS = {  # each is imported when it is needed
-    ".csv": "lines:to_csv",
+    ".csv": "tables:to_csv",
     ".xlsx": "workbook:to_xlsx",
     ".html": "album:to_html",
     ".pdf": "poster:to_pdf",
