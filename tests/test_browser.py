@@ -229,7 +229,8 @@ def test_the_corners_have_a_magnifier_and_stay_where_they_were_put(phone, tmp_pa
         phone.mouse.move(place["x"] + place["width"] + 10, place["y"] + place["height"] + 10)
         expect(phone.locator(".magnifier")).to_be_visible()
         phone.mouse.up()
-        put_at = phone.locator("[name=x0]").input_value()
+        put_at = float(phone.locator("[name=x0]").input_value())
         tap(phone, "Czytaj")
         tap(phone, "Wskaż tabelę", "link")
-        assert phone.locator("[name=x0]").input_value() == put_at != "0.15"
+        assert put_at > 0.2
+        assert float(phone.locator("[name=x0]").input_value()) == pytest.approx(put_at, abs=1e-4)
