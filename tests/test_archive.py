@@ -2,10 +2,10 @@ import errno
 import json
 import shutil
 import sqlite3
+import zipfile
 from collections import Counter
 from contextlib import closing
 from dataclasses import is_dataclass, replace
-from pathlib import Path
 from types import UnionType
 from typing import get_args, get_origin, get_type_hints
 
@@ -203,13 +203,20 @@ def test_a_change_to_the_rules_code_makes_the_lists_stale(archive, monkeypatch):
     put(archive, reading(["70||1|28||"]))
     monkeypatch.setattr("sheetreader.season.stored.check", lambda *told: replace(check(*told), findings=()))
     assert Archive(archive.folder).sheets()[0].status == "mistakes"
-    released = stored.checker()
+    monkeypatch.setattr(stored, "sources_checksum", lambda _: 7)
     stored.checker.cache_clear()
-    with monkeypatch.context() as patched:
-        patched.setattr(Path, "read_bytes", lambda path: b"changed" if path.parent.name == "rules" else b"")
-        assert stored.checker() != released
     assert Archive(archive.folder).sheets()[0].status == "ok"
     stored.checker.cache_clear()
+
+
+def test_a_change_at_any_depth_is_noticed_even_in_a_zipped_install(tmp_path):
+    (source := tmp_path / "package" / "rules" / "deep" / "deal.py").parent.mkdir(parents=True)
+    source.write_text("LEAST = 66")
+    before = stored.sources_checksum(tmp_path / "package")
+    with zipfile.ZipFile(shutil.make_archive(tmp_path / "zipped", "zip", tmp_path / "package")) as zipped:
+        assert stored.sources_checksum(zipfile.Path(zipped)) == before
+    source.write_text("LEAST = 65")
+    assert stored.sources_checksum(tmp_path / "package") != before
 
 
 def unlike_its_default(kind):
@@ -245,7 +252,7 @@ def test_each_frozen_archive_opens_whole(frozen, tmp_path):
             assert [list(found.sheet.players), found.date, found.removed, values(found.sheet)] == [
                 sheet[key] for key in ("players", "date", "removed", "values")
             ]
-            assert (found.season, found.duplicate_of) == (sheet.get("season", found.season), sheet.get("duplicate_of"))
+            assert (found.season, found.duplicate_of) == (sheet["season"], sheet.get("duplicate_of"))
             assert found.said.items() >= sheet.get("corrections", {}).items()
         assert {each.player: each.figures["pkt"] for each in standings(archive.sheets()).players} == expected["pkt"]
         (archive.folder / database.FILE_NAME).unlink()

@@ -1,10 +1,11 @@
 """One sheet inside a transaction: composed, checked, and summed up for the lists."""
 
-import hashlib
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
-from pathlib import Path
+from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 from sheetreader.archive.store import Entry, Listed, Origin, Store
 from sheetreader.model.address import SheetAddress
@@ -20,8 +21,7 @@ from sheetreader.season.register import Register
 TYPED_ROWS = 20
 DAMAGED = "damaged_reading"  # the trouble of a sheet whose stored reading cannot be used
 CONTINUES = str(SheetAddress("continues"))
-_PACKAGE = Path(__file__).parents[1]
-_DERIVED_BY = ("model/*.py", "rules/*.py", "season/*.py", "output/messages.py", "texts/*/checks.toml")
+_SOURCES = (".py", ".toml")
 
 
 @dataclass(frozen=True)
@@ -59,13 +59,20 @@ def empty_reading() -> Reading:
     return Reading(tuple(map(empty_row, range(1, TYPED_ROWS + 1))), (NOTHING, NOTHING), model=TYPED)
 
 
+def sources_checksum(folder: Traversable, checksum: int = 0) -> int:
+    """Of the code and the texts in a package, at any depth, on disk or in a ZIP."""
+    for each in sorted(folder.iterdir(), key=lambda each: each.name):
+        if each.name.endswith(_SOURCES):
+            checksum = zlib.crc32(each.read_bytes(), checksum)
+        elif each.name != "__pycache__" and each.is_dir():
+            checksum = sources_checksum(each, checksum)
+    return checksum
+
+
 @cache
 def checker() -> str:
-    """Names the code that the derived figures come from, so that any change to it makes them stale."""
-    digest = hashlib.sha256()
-    for path in sorted(path for pattern in _DERIVED_BY for path in _PACKAGE.glob(pattern)):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+    """Names the program that derives the figures. It covers the whole package, so that it needs no list of files."""
+    return f"{sources_checksum(files('sheetreader')):08x}"
 
 
 def readings_of(store: Store, paper: Paper) -> dict[int, Reading]:
