@@ -15,9 +15,9 @@ from typing import Annotated
 import typer
 
 from benchmarks.common import measure, phone_photos, report
+from sheetreader.archive import importing
+from sheetreader.archive.archive import Archive
 from sheetreader.model.reading import Ink, Name, Reading
-from sheetreader.season import intake
-from sheetreader.season.library import Archive
 from sheetreader.web.app import create_app
 from sheetreader.web.guard import Guard
 from training.pages import evening
@@ -27,14 +27,14 @@ DEALS, SHEETS_AN_EVENING, REPEATS = 18, 10, 5
 FIRST_DAY = datetime.date(2016, 1, 2)
 
 
-def _shot(seed: int, like: Reading) -> intake.Shot:
+def _shot(seed: int, like: Reading) -> importing.Shot:
     """Simulated deals of two of the club's players, in the place of a photo's."""
     rows = [
         replace(row, cells=tuple(Ink(((text, 1.0),), ink.quad) for text, ink in zip(texts, row.cells, strict=False)))
         for row, texts in zip(like.rows, evening(1000 + seed, DEALS).rows, strict=False)
     ]
     names = tuple(map(Name, random.Random(seed).sample(PLAYERS, 2)))
-    return intake.Shot(f"{seed:064}.jpg", 1, f"{seed}.jpg", replace(like, rows=tuple(rows), razem=(), names=names))
+    return importing.Shot(f"{seed:064}.jpg", 1, f"{seed}.jpg", replace(like, rows=tuple(rows), razem=(), names=names))
 
 
 def _fill(archive: Archive, like: Reading, total: int) -> None:
@@ -43,7 +43,7 @@ def _fill(archive: Archive, like: Reading, total: int) -> None:
     with archive.transaction(write=True) as store:
         for number in range(stored, total):
             day = FIRST_DAY + datetime.timedelta(weeks=number // SHEETS_AN_EVENING)
-            intake.new_sheet(store, _shot(number, like), {"date": day.isoformat(), "season": f"Liga {day.year}"})
+            importing.new_sheet(store, _shot(number, like), {"date": day.isoformat(), "season": f"Liga {day.year}"})
 
 
 def _processor_seconds() -> float:
@@ -90,7 +90,7 @@ def main(
             _timed(f"export {name}", partial(measure, "export", Path(scratch, name), "--archive", folder), 1)
         another = _shot(len(archive.sheets()), like)
         with archive.transaction(write=True) as store:
-            _timed("duplicate check and storing of one more", partial(intake.file_shot, store, another, {}), 1)
+            _timed("duplicate check and storing of one more", partial(importing.file_shot, store, another, {}), 1)
 
 
 if __name__ == "__main__":

@@ -2,9 +2,9 @@ import cv2
 import pytest
 from hypothesis import settings
 
+from sheetreader.archive.archive import Archive
 from sheetreader.recognition import tesseract
-from sheetreader.season.library import Archive
-from tests.helpers import SCRIPT
+from tests.support.helpers import SCRIPT
 from training.pages import filled, own_form, photographed
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=200)

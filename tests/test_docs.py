@@ -7,7 +7,7 @@ import typer.main
 import sheetreader
 from sheetreader.cli import app
 from sheetreader.texts import catalogue
-from tests.helpers import ROOT
+from tests.support.helpers import ROOT
 
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("models/*.md"), *ROOT.glob("samples/*.md")]
 

@@ -8,8 +8,8 @@ from sheetreader import UnreadableError, read_sheet
 from sheetreader.model.reading import SUITS
 from sheetreader.photo.pages import Page
 from sheetreader.reader import read_tables
-from tests.forms import form
-from tests.helpers import SAMPLES, SCRIPT, kinds, read, save, truth, values
+from tests.support.forms import form
+from tests.support.helpers import SAMPLES, SCRIPT, kinds, read, save, truth, values
 from training.pages import PER_MM, Script, evening, filled, own_form, photographed
 from training.samples import scripts
 

@@ -11,11 +11,11 @@ import typer.main
 from typer.testing import CliRunner
 
 import sheetreader
+from sheetreader.archive.archive import Archive
 from sheetreader.cli import app
-from sheetreader.season.library import Archive
 from sheetreader.web.app import create_app
 from sheetreader.web.guard import Guard
-from tests.helpers import ROOT, SAMPLES
+from tests.support.helpers import ROOT, SAMPLES
 
 RELEASED = json.loads((ROOT / "tests" / "released.json").read_text(encoding="utf-8"))
 

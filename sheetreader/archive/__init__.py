@@ -1,1 +1,1 @@
-"""Storage only: the database and its journal, the codec of readings, the original photos, and backups."""
+"""The archive of sheets: what is stored of each, and every change to it."""

@@ -17,7 +17,7 @@ app = typer.Typer()
 @app.command("seasons")
 def list_seasons(lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = False) -> None:
     """List the seasons."""
-    from sheetreader.season import seasons
+    from sheetreader.league import seasons
 
     found = seasons.every(c.open_archive(folder))
     if as_json:
@@ -42,7 +42,7 @@ def change_season(
 ) -> None:
     """Start a season, choose the one that the page's photos go to, rename, close or reopen one, or remove an empty
     one."""
-    from sheetreader.season import seasons
+    from sheetreader.league import seasons
 
     if (action == "rename") != (new is not None):
         raise InputError("season_words")
@@ -56,7 +56,7 @@ def change_season(
 @app.command("players")
 def list_players(lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = False) -> None:
     """List the players, whose names reading expects."""
-    from sheetreader.season import roster
+    from sheetreader.league import roster
 
     members = roster.every(c.open_archive(folder))
     if as_json:
@@ -84,7 +84,7 @@ def change_players(
     as_json: c.AsJson = False,
 ) -> None:
     """Put players on the roster, take them off it, or undo the last renaming or merge."""
-    from sheetreader.season import roster
+    from sheetreader.league import roster
 
     if (action == "undo") == bool(people):
         raise InputError("player_words")
@@ -114,7 +114,7 @@ def rename(
     as_json: c.AsJson = False,
 ) -> None:
     """Rename a player. If NEW is another player, the two are merged."""
-    from sheetreader.season import roster
+    from sheetreader.league import roster
 
     archive = c.open_archive(folder)
     change = roster.preview(archive, old, new)
@@ -138,7 +138,7 @@ def rename(
 @app.command("links")
 def list_links(sheet: c.SheetId, lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = False) -> None:
     """Show the sheets that share a game with this one, and the unfinished games that it may continue."""
-    from sheetreader.season import links
+    from sheetreader.league import links
 
     archive = c.open_archive(folder)
     found = links.of(archive, archive.get(sheet))

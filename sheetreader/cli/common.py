@@ -14,8 +14,8 @@ from sheetreader.model import names
 from sheetreader.texts import Language, say, system_language
 
 if TYPE_CHECKING:
+    from sheetreader.archive.archive import Archive
     from sheetreader.photo.pages import Page
-    from sheetreader.season.library import Archive
 
 Item = TypeVar("Item")
 MOST_NAMED = 100  # skipped files; the rest are counted
@@ -103,7 +103,7 @@ def archive_folder(folder: Path | None) -> Path:
 
 
 def open_archive(folder: Path | None) -> "Archive":
-    from sheetreader.season.library import Archive
+    from sheetreader.archive.archive import Archive
 
     return Archive(archive_folder(folder))
 

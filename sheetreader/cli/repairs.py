@@ -10,7 +10,7 @@ from sheetreader.errors import ArchiveError
 from sheetreader.texts import Language, say
 
 if TYPE_CHECKING:
-    from sheetreader.season.library import Archive
+    from sheetreader.archive.archive import Archive
 
 app = typer.Typer()
 Date = Annotated[str | None, typer.Option(help="The day played, such as 24.12.2025 or 2025-12-24.")]
@@ -32,8 +32,8 @@ def show(archive: "Archive", sheet: int, as_json: bool, lang: Language, removed_
     if as_json:
         c.print_json(stored_record(archive, stored, lang))
     else:
+        from sheetreader.league import links
         from sheetreader.output.terminal import report
-        from sheetreader.season import links
 
         about = f"{say('word.sheet', lang)} {stored.id}", stored.date, stored.season, stored.source
         c.show(report(stored.sheet, ", ".join(filter(None, about)), lang))
@@ -69,12 +69,13 @@ def new(
     melds_in_oczka: c.MeldsIn = None,
 ) -> None:
     """Start an empty sheet, to type in with `correct`."""
+    from sheetreader.archive import importing
+    from sheetreader.league import seasons
     from sheetreader.photo.pages import pages_of
-    from sheetreader.season import intake, seasons
 
     said, archive = c.given(context) | dated(date, season), c.open_archive(folder)
     page = next(pages_of([photo])) if photo else None
-    sheet = intake.type_in(archive, seasons.for_uploads(archive) | said, page, page.path.name if page else "")
+    sheet = importing.type_in(archive, seasons.for_uploads(archive) | said, page, page.path.name if page else "")
     show(archive, sheet, as_json, lang)
 
 
@@ -133,8 +134,8 @@ def corners(
     as_json: c.AsJson = False,
 ) -> None:
     """Point out the table on a stored sheet's photo, and read it again."""
+    from sheetreader.archive import rereading
     from sheetreader.photo.loading import load
-    from sheetreader.season import rereading
 
     archive = c.open_archive(folder)
     size = load(archive.page(archive.get(sheet)), side=256).size

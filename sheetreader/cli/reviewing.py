@@ -6,18 +6,19 @@ from pathlib import Path
 
 import typer
 
+from sheetreader.archive import importing
+from sheetreader.archive.archive import Archive
+from sheetreader.archive.derive import StoredSheet
 from sheetreader.cli import common as c
 from sheetreader.errors import InputError, UnreadableError
-from sheetreader.season import intake, questions
-from sheetreader.season.library import Archive
-from sheetreader.season.questions import Question
-from sheetreader.season.stored import Stored
+from sheetreader.reports import questions
+from sheetreader.reports.questions import Question
 from sheetreader.texts import Language, say
 
 DUPLICATE = "duplicate"
 
 
-def _questions(stored: Stored, lang: Language) -> list[Question]:
+def _questions(stored: StoredSheet, lang: Language) -> list[Question]:
     if stored.duplicate_of is None:
         return questions.open_questions(stored, lang)
     answers = ("same", say("word.yes", lang)), ("different", say("word.no", lang))
@@ -38,7 +39,7 @@ def list_questions(archive: Archive, sheets: Sequence[int], as_json: bool, lang:
         c.tell(say("archive.no_doubts", lang))
 
 
-def _put(archive: Archive, stored: Stored, question: Question, picture: Path, lang: Language) -> str:
+def _put(archive: Archive, stored: StoredSheet, question: Question, picture: Path, lang: Language) -> str:
     c.tell("")
     c.tell(f"{say('word.sheet', lang)} {stored.id}. {question.text}")
     try:
@@ -70,7 +71,7 @@ def ask_questions(archive: Archive, sheets: Sequence[int], lang: Language) -> No
                     elif question.address != DUPLICATE:
                         archive.correct([sheet], {question.address: "" if answer == "-" else answer})
                     elif answer in ("same", "different"):
-                        intake.settle(archive, sheet, answer == "same")
+                        importing.settle(archive, sheet, answer == "same")
                 except InputError as error:
                     c.complain(error.message(lang))
     c.tell(say("standings.doubts", lang, count=sum(each.doubts for each in archive.sheets())))

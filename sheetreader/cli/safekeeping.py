@@ -20,10 +20,10 @@ def verify(
     as_json: c.AsJson = False,
 ) -> None:
     """Check the database and every photo."""
-    from sheetreader.season import upkeep
+    from sheetreader.archive import verifying
 
     sound = True
-    for fault in upkeep.verify(c.archive_folder(folder), repair):
+    for fault in verifying.verify(c.archive_folder(folder), repair):
         sound &= fault.mended
         if as_json:
             found = {"kind": fault.kind, "id": fault.sheet, "photo": fault.photo, "mended": fault.mended}
@@ -42,7 +42,7 @@ def backup(
     as_json: c.AsJson = False,
 ) -> None:
     """Write the whole archive, photos and all, to one file."""
-    from sheetreader.archive.backup import packed
+    from sheetreader.storage.backup import packed
     from sheetreader.system.whole_files import write_whole
 
     try:
@@ -61,7 +61,7 @@ def restore_backup(
     as_json: c.AsJson = False,
 ) -> None:
     """Put the archive back as a backup has it. What it holds now is set aside."""
-    from sheetreader.archive import backup, database, soundness
+    from sheetreader.storage import backup, database, soundness
 
     if undo == (file is not None):
         raise typer.BadParameter("give a backup's file, or --undo")

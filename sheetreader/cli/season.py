@@ -13,8 +13,8 @@ from sheetreader.errors import ArchiveError
 from sheetreader.texts import Language, say
 
 if TYPE_CHECKING:
-    from sheetreader.season.league import League, Selection
-    from sheetreader.season.summary import Summary
+    from sheetreader.archive.summary import Summary
+    from sheetreader.reports.league import League, Selection
 
 app = typer.Typer()
 app.add_typer(club.app)
@@ -27,13 +27,13 @@ _LISTED = ("id", "date", "players", "status", "season", "photographed", "doubts"
 
 
 def _selection(season: str | None, since: str | None, until: str | None, by_rules: bool = False) -> "Selection":
-    from sheetreader.season.league import Selection
+    from sheetreader.reports.league import Selection
 
     return Selection.typed(season, since, until, "rules" if by_rules else "written")
 
 
 def _league(folder: Path | None, selection: "Selection", lang: Language) -> "League":
-    from sheetreader.season.league import League
+    from sheetreader.reports.league import League
 
     return League(c.open_archive(folder), selection, lang)
 
@@ -94,7 +94,7 @@ def standings(
     as_json: c.AsJson = False,
 ) -> None:
     """Rank the players."""
-    from sheetreader.season.standings import MORE_FIGURES
+    from sheetreader.league.standings import MORE_FIGURES
 
     league = _league(folder, _selection(season, since, until, by_rules), lang)
     if _is_missing(league):

@@ -13,7 +13,7 @@ from sheetreader.errors import ArchiveError, SheetReaderError
 from sheetreader.texts import Language, say
 
 if TYPE_CHECKING:
-    from sheetreader.season.library import Archive
+    from sheetreader.archive.archive import Archive
     from sheetreader.system.instance import Instance, Running
     from sheetreader.web.guard import Guard
 
@@ -68,7 +68,7 @@ def _tell_addresses(running: "Running", guard: "Guard", lang: Language) -> str:
 
 
 def _instance(folder: Path) -> "Instance":
-    from sheetreader.archive.database import plain_errors
+    from sheetreader.storage.database import plain_errors
     from sheetreader.system.instance import Instance
 
     with plain_errors(folder):
@@ -78,7 +78,7 @@ def _instance(folder: Path) -> "Instance":
 
 def _open_or_mend(folder: Path, lang: Language) -> "Archive":
     """Whoever starts the page by a double-click cannot be sent to `verify --repair`. Mending destroys nothing."""
-    from sheetreader.season import upkeep
+    from sheetreader.archive import verifying
     from sheetreader.system.windowless import warn
 
     try:
@@ -86,7 +86,7 @@ def _open_or_mend(folder: Path, lang: Language) -> "Archive":
     except ArchiveError as error:
         if error.code not in ("database_missing", "archive_damaged"):
             raise
-    report = "\n".join(fault.message(lang) for fault in upkeep.verify(folder, repair=True))
+    report = "\n".join(fault.message(lang) for fault in verifying.verify(folder, repair=True))
     archive = c.open_archive(folder)
     threading.Thread(target=warn, args=[report, lang], daemon=True).start()
     return archive

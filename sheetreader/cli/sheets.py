@@ -14,9 +14,9 @@ from sheetreader.cli.repairs import Date, NewSeason, dated, show
 from sheetreader.texts import Language, say
 
 if TYPE_CHECKING:
+    from sheetreader.archive.archive import Archive
+    from sheetreader.archive.importing import Outcome
     from sheetreader.photo.pages import Page
-    from sheetreader.season.intake import Outcome
-    from sheetreader.season.library import Archive
 
 app = typer.Typer()
 SheetIds = Annotated[list[int], typer.Argument(metavar="ID...")]
@@ -46,16 +46,17 @@ def import_(
     melds_in_oczka: c.MeldsIn = None,
 ) -> None:
     """Read photos and store them in the archive."""
-    from sheetreader.season import folders, roster, second_look
-    from sheetreader.season.intake import import_pages
-    from sheetreader.season.questions import needs_a_look
-    from sheetreader.season.register import Register
+    from sheetreader.archive import folder_names, rereading
+    from sheetreader.archive.importing import import_pages
+    from sheetreader.archive.register import Register
+    from sheetreader.league import roster
+    from sheetreader.reports.questions import needs_a_look
 
     said, archive = c.given(context) | dated(date, season), c.open_archive(folder)
     pages = c.find_pages(paths, lang, leave_out=[archive.folder / name for name in ("photos", "waiting", "incoming")])
     with archive.transaction() as store:
         people = Register.of(store)
-    places = [(page, folders.said_by(page.folders, people) | said) for page in pages]
+    places = [(page, folder_names.said_by(page.folders, people) | said) for page in pages]
     counts, touched, failures = Counter[str](), set(), []
     known_before, added = roster.known(archive), set()
     outcomes = c.with_progress(import_pages(archive, places, known or [], jobs), len(pages), lang)
@@ -67,7 +68,7 @@ def import_(
         if outcome.error:
             failures.append(f"{title_of(page, lang)}: {outcome.error.message(lang)}")
         _report(archive, page, outcome, as_json, lang)
-    second_look.at_new_names(archive, known_before, jobs)
+    rereading.at_new_names(archive, known_before, jobs)
     sheets = archive.sheets()
     for name in sorted({each.season or "" for each in sheets if each.id in added and people.is_closed(each.season)}):
         c.complain(say("seasons.added_to_closed", lang, name=name))
@@ -85,11 +86,11 @@ def import_(
 def _report(archive: "Archive", page: "Page", outcome: "Outcome", as_json: bool, lang: Language) -> None:
     """One page's line. A retake says what it changed, and the verdict after that."""
     from sheetreader.output import messages
-    from sheetreader.season import news
+    from sheetreader.reports import changes
 
     stored = archive.get(outcome.id, removed_too=True) if outcome.id and outcome.replaced else None
-    changes = archive.changes(stored, outcome.replaced) if stored and outcome.replaced else []
-    told = [*news.lines(stored.sheet, changes, lang), messages.verdict(stored.sheet, lang)] if stored else []
+    changed = archive.changes(stored, outcome.replaced) if stored and outcome.replaced else []
+    told = [*changes.lines(stored.sheet, changed, lang), messages.verdict(stored.sheet, lang)] if stored else []
     if as_json:
         record: dict[str, object] = {"id": outcome.id, "source": str(page.path), "page": page.number}
         record["result"] = outcome.result
@@ -98,7 +99,7 @@ def _report(archive: "Archive", page: "Page", outcome: "Outcome", as_json: bool,
         if stored:
             record["changes"] = [
                 {"cell": each.now.address, "was": each.was.text if each.was else "", "now": each.now.text}
-                for each in changes
+                for each in changed
             ]
             record["message"] = " ".join(told)
         c.print_json(record | {flag: True for flag in ("removed", "mended") if getattr(outcome, flag)})
@@ -130,7 +131,7 @@ def set_(
     """Change the day or the season of many sheets at once."""
     if not (said := dated(date, season)) or not (sheets or in_season is not None):
         raise typer.BadParameter("name sheets or --in-season, and give --date or --season")
-    from sheetreader.season import seasons
+    from sheetreader.league import seasons
 
     archive = c.open_archive(folder)
     if in_season and not seasons.find(found := seasons.every(archive), in_season):
@@ -179,10 +180,10 @@ def settle(
     as_json: c.AsJson = False,
 ) -> None:
     """Say whether a possible duplicate is the same sheet."""
-    from sheetreader.season import intake
+    from sheetreader.archive import importing
 
     archive = c.open_archive(folder)
-    show(archive, intake.settle(archive, sheet, answer == "same"), as_json, lang)
+    show(archive, importing.settle(archive, sheet, answer == "same"), as_json, lang)
 
 
 @app.command()
@@ -194,7 +195,7 @@ def reread(
     jobs: c.Jobs = None,
 ) -> None:
     """Read stored photos again with the current model; corrections stay."""
-    from sheetreader.season import rereading
+    from sheetreader.archive import rereading
 
     archive, failed = c.open_archive(folder), False
     sheets = sheets or [each.id for each in archive.sheets()]
@@ -221,7 +222,7 @@ def review(
 ) -> None:
     """Walk through the open doubts. Without a terminal, list them."""
     from sheetreader.cli import reviewing
-    from sheetreader.season.questions import needs_a_look
+    from sheetreader.reports.questions import needs_a_look
 
     archive = c.open_archive(folder)
     sheets = sheets or [each.id for each in archive.sheets() if needs_a_look(each)]

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from typing import Any
 
-from sheetreader.archive.store import Store
+from sheetreader.archive.archive import Archive
+from sheetreader.archive.derive import StoredSheet
+from sheetreader.archive.summary import Summary
 from sheetreader.errors import InputError
 from sheetreader.output.json_sheet import FORMAT, sheet_record
-from sheetreader.season.league import League, Selection
-from sheetreader.season.library import Archive
-from sheetreader.season.stored import Stored
-from sheetreader.season.summary import Summary
+from sheetreader.reports.league import League, Selection
+from sheetreader.storage.store import Store
 from sheetreader.texts import Language
 
 _WRITERS = {  # each is imported when it is needed
@@ -34,12 +34,12 @@ class Export(League):
         super()._read(store)
         self.ledgers = store.ledgers()
 
-    def stored(self, sheets: Iterable[Summary]) -> Iterator[Stored]:
+    def stored(self, sheets: Iterable[Summary]) -> Iterator[StoredSheet]:
         for sheet in sheets:
             yield self.archive.get(sheet.id, removed_too=True)
 
 
-def stored_record(archive: Archive, stored: Stored, lang: Language) -> dict[str, Any]:
+def stored_record(archive: Archive, stored: StoredSheet, lang: Language) -> dict[str, Any]:
     return sheet_record(stored.sheet, lang) | {
         "source": stored.source,
         "page": stored.page,

@@ -3,21 +3,21 @@
 import base64
 from dataclasses import replace
 
+from sheetreader.archive.derive import StoredSheet
 from sheetreader.errors import UnreadableError
 from sheetreader.export import Export
+from sheetreader.league import days
 from sheetreader.model.sheet import Sheet
 from sheetreader.output import html
 from sheetreader.output.pictures import Straightened, jpeg
 from sheetreader.photo.loading import load
-from sheetreader.season import days
-from sheetreader.season.chart import chart
-from sheetreader.season.stored import Stored
+from sheetreader.reports.chart import chart
 
 PHOTO_SIDE, ROW_HEIGHT, PICTURE_WIDTH = 1400, 40, 900  # pixels
 
 
 def to_html(export: Export) -> bytes:
-    def picture(stored: Stored) -> str | None:
+    def picture(stored: StoredSheet) -> str | None:
         try:
             view = Straightened(load(export.archive.page(stored), PHOTO_SIDE, colour=True), stored.sheet, ROW_HEIGHT)
         except UnreadableError:

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from sheetreader.export.paper import Paper, Type
+from sheetreader.league.standings import Standing
 from sheetreader.model.reading import SUITS
 from sheetreader.output.day_words import day_in_figures
-from sheetreader.season.chart import MOST_CURVES, chart
-from sheetreader.season.league import League
-from sheetreader.season.standings import Standing
+from sheetreader.reports.chart import MOST_CURVES, chart
+from sheetreader.reports.league import League
 from sheetreader.texts import say
 
 LEFT, RIGHT, TOP, BOTTOM, FOOTER = 14.0, 196.0, 13.0, 281.0, 287.0

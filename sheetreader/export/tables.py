@@ -6,11 +6,12 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 
+from sheetreader.archive import deal_rows
+from sheetreader.archive.summary import Summary
 from sheetreader.export import Export
+from sheetreader.league import links
 from sheetreader.model.reading import ROLES
 from sheetreader.model.sheet import Players
-from sheetreader.season import ledger, links
-from sheetreader.season.summary import Summary
 from sheetreader.texts import Language, say
 
 Value = str | int | datetime.date | None
@@ -41,7 +42,7 @@ def deal_lines(export: Export) -> Iterator[Line]:
     for sheet in export.counted:
         pairs = [play.players for play in sheet.plays(counting)]
         abouts = [_about(sheet, players) for players in pairs]
-        for deal in ledger.loads(export.ledgers.get(sheet.id, "[]")):
+        for deal in deal_rows.loads(export.ledgers.get(sheet.id, "[]")):
             game, left, right = deal.scored(counting)
             yield [
                 *abouts[game],

@@ -11,7 +11,7 @@ from xlsxwriter.worksheet import Worksheet
 from sheetreader.errors import InputError
 from sheetreader.export import Export
 from sheetreader.export.tables import Line, deal_lines, game_lines
-from sheetreader.season.standings import MORE_FIGURES
+from sheetreader.league.standings import MORE_FIGURES
 from sheetreader.texts import say
 
 A4 = 9  # Excel's number for the paper

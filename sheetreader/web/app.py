@@ -6,9 +6,9 @@ from pathlib import PurePosixPath
 from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 
+from sheetreader.archive.archive import Archive
 from sheetreader.errors import InputError, SheetReaderError
 from sheetreader.output.html import STATIC
-from sheetreader.season.library import Archive
 from sheetreader.texts import Language, say
 from sheetreader.web import camera_routes, program_routes, season_routes, sheet_routes
 from sheetreader.web.guard import Guard, harden

@@ -7,10 +7,10 @@ from pathlib import Path
 from flask import Blueprint, Response, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue as Answer
 
-from sheetreader.archive import backup, waiting
-from sheetreader.archive.database import plain_errors
+from sheetreader.archive import verifying
 from sheetreader.errors import ArchiveError
-from sheetreader.season import upkeep
+from sheetreader.storage import backup, waiting
+from sheetreader.storage.database import plain_errors
 from sheetreader.system.whole_files import discard
 from sheetreader.texts import say
 from sheetreader.web.once import once
@@ -19,7 +19,7 @@ from sheetreader.web.site import language, page, site, wants_json
 routes = Blueprint("backup", __name__)
 
 
-def _page(faults: list[upkeep.Fault] | None = None) -> str:
+def _page(faults: list[verifying.Fault] | None = None) -> str:
     archive = site().archive
     count = len(archive.sheets()) if "restored" in request.args else None
     return page("backup.html", earlier=backup.earlier_states(archive.folder), faults=faults, restored=count)
@@ -39,7 +39,7 @@ def download() -> Answer:
 
 @routes.post("/backup/check")
 def check() -> Answer:
-    return _page(list(upkeep.verify(site().archive.folder, repair=True)))
+    return _page(list(verifying.verify(site().archive.folder, repair=True)))
 
 
 def _received(token: str) -> Path:

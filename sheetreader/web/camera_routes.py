@@ -4,14 +4,15 @@ from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue as Answer
 from PIL import Image
 
-from sheetreader.archive.waiting import Upload
+from sheetreader.archive import importing
 from sheetreader.errors import InputError
+from sheetreader.league import seasons
 from sheetreader.model.reading import Quad
 from sheetreader.photo.formats import FILE_FAULTS
+from sheetreader.reports.close_ups import photo
+from sheetreader.reports.questions import needs_a_look
 from sheetreader.rules.corrections import normalised
-from sheetreader.season import intake, seasons
-from sheetreader.season.close_ups import photo
-from sheetreader.season.questions import needs_a_look
+from sheetreader.storage.waiting import Upload
 from sheetreader.texts import say
 from sheetreader.web import backup_routes
 from sheetreader.web.corners import corners_page
@@ -66,7 +67,7 @@ def new() -> Answer:
         except InputError as error:
             problem = error.message(language())
         else:
-            sheet = intake.type_in(archive, seasons.for_uploads(archive) | players)
+            sheet = importing.type_in(archive, seasons.for_uploads(archive) | players)
             return redirect(url_for("sheet.editor.row", sheet=sheet, number=1), 303)
     return players_page(None, values, problem)
 

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from flask import request
 from flask.typing import ResponseReturnValue as Answer
 
+from sheetreader.archive.rereading import outline
 from sheetreader.errors import InputError, UnreadableError
 from sheetreader.model.reading import Point, Quad
-from sheetreader.season.rereading import outline
 from sheetreader.web.site import language, page
 
 USUAL = ((0.15, 0.2), (0.85, 0.2), (0.85, 0.8), (0.15, 0.8))  # shares of the photo's width and height

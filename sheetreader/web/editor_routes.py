@@ -8,13 +8,15 @@ from typing import Literal
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue as Answer
 
+from sheetreader.archive import editing
+from sheetreader.archive.derive import StoredSheet
+from sheetreader.archive.merge_photos import TYPED
 from sheetreader.errors import ArchiveError, InputError
+from sheetreader.league import days, links, roster, seasons
 from sheetreader.model.address import Address, CellAddress, NameAddress, RowAddress, SheetAddress
 from sheetreader.model.reading import COLUMNS, Column
+from sheetreader.reports import close_ups, questions
 from sheetreader.rules import corrections
-from sheetreader.season import close_ups, days, editing, links, questions, roster, seasons
-from sheetreader.season.composition import TYPED
-from sheetreader.season.stored import Stored
 from sheetreader.web.once import once
 from sheetreader.web.site import language, page, site
 
@@ -35,7 +37,7 @@ class Ways:
     layout: str  # changes whenever a row's number may have come to mean another row
 
 
-def ways_on(stored: Stored) -> Ways:
+def ways_on(stored: StoredSheet) -> Ways:
     sheet, gaps = stored.sheet, {gap.kind for gap in stored.sheet.gaps}
     hidden = {row.number for row in stored.reading.rows if all(ink.hidden for ink in row.cells)}
     untouched = [deal.row for deal in sheet.rows if deal.kind == "deal" and not any(c.confirmed for c in deal.cells)]
@@ -57,14 +59,14 @@ def back(sheet: int, row: int | None = None, done: Literal["saved", "undone"] | 
     return redirect(url_for("sheet.show", sheet=sheet, done=done, row=row, _anchor=anchor), 303)
 
 
-def having(sheet: int, address: Address) -> Stored:
+def having(sheet: int, address: Address) -> StoredSheet:
     stored = site().archive.get(sheet)
     if not editing.fits(stored, address):
         abort(404)
     return stored
 
 
-def _save(stored: Stored, said: Mapping[str, str]) -> str | None:
+def _save(stored: StoredSheet, said: Mapping[str, str]) -> str | None:
     """Returns the reason why not, if there is one."""
     try:
         about_rows = any(corrections.row_of(address) for address in said)
@@ -76,7 +78,7 @@ def _save(stored: Stored, said: Mapping[str, str]) -> str | None:
     return None
 
 
-def _answers(stored: Stored, address: Address) -> questions.Answers:
+def _answers(stored: StoredSheet, address: Address) -> questions.Answers:
     archive, lang = site().archive, language()
     asked = questions.answers(stored, str(address), lang)
     match address:
@@ -95,7 +97,7 @@ def _row_to_return_to(address: Address) -> int | None:
     return RAZEM_ROW if address in RAZEM else corrections.row_of(address)
 
 
-def _has_close_up(stored: Stored, address: Address) -> bool:
+def _has_close_up(stored: StoredSheet, address: Address) -> bool:
     return close_ups.spot(site().archive, stored, address) is not None
 
 
@@ -131,7 +133,7 @@ def edit(sheet: int, address: str) -> Answer:
     ), 400 if problem else 200
 
 
-def _standing(stored: Stored, addresses: list[Address]) -> dict[str, str]:
+def _standing(stored: StoredSheet, addresses: list[Address]) -> dict[str, str]:
     """What stands at each of the addresses."""
     found = {}
     for address in addresses:
@@ -140,7 +142,7 @@ def _standing(stored: Stored, addresses: list[Address]) -> dict[str, str]:
     return found
 
 
-def _changed(stored: Stored, standing: Mapping[str, str]) -> dict[str, str]:
+def _changed(stored: StoredSheet, standing: Mapping[str, str]) -> dict[str, str]:
     """What the form has otherwise than the sheet. Where the photo shows nothing, an empty field is an answer too."""
     sent = {address: request.form[address].strip() for address in standing if address in request.form}
     changed = {address: text for address, text in sent.items() if text != standing[address]}
@@ -149,7 +151,7 @@ def _changed(stored: Stored, standing: Mapping[str, str]) -> dict[str, str]:
     return changed
 
 
-def _is_hidden(stored: Stored, address: Address) -> bool:
+def _is_hidden(stored: StoredSheet, address: Address) -> bool:
     if (corrections.row_of(address) or 0) > len(stored.reading.rows):
         return False
     match address:
@@ -223,7 +225,7 @@ def players(sheet: int) -> Answer:
     return players_page(stored, values, problem)
 
 
-def players_page(stored: Stored | None, values: Mapping[str, str], problem: str | None) -> Answer:
+def players_page(stored: StoredSheet | None, values: Mapping[str, str], problem: str | None) -> Answer:
     known, status = roster.offered(site().archive), 400 if problem else 200
     return page("players_form.html", stored=stored, values=values, known=known, problem=problem), status
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from flask import request, url_for
 
+from sheetreader.archive.summary import Counting, Summary
+from sheetreader.league import seasons
 from sheetreader.model import names
-from sheetreader.season import seasons
-from sheetreader.season.league import League, Selection
-from sheetreader.season.questions import needs_a_look
-from sheetreader.season.summary import Counting, Summary
+from sheetreader.reports.league import League, Selection
+from sheetreader.reports.questions import needs_a_look
 from sheetreader.texts import say
 from sheetreader.web.site import language, site
 

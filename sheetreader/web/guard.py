@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from flask import Response, abort, request
 
-from sheetreader.archive.database import plain_errors
+from sheetreader.storage.database import plain_errors
 from sheetreader.system.whole_files import write_whole
 
 COOKIE = "sheetreader_key"

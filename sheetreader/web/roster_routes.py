@@ -4,7 +4,7 @@ from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue as Answer
 
 from sheetreader.errors import ArchiveError, InputError
-from sheetreader.season import days, roster
+from sheetreader.league import days, roster
 from sheetreader.texts import say
 from sheetreader.web.filters import Filters, kept_link
 from sheetreader.web.site import language, page, site

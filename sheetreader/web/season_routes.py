@@ -7,9 +7,9 @@ from flask.typing import ResponseReturnValue as Answer
 
 from sheetreader.errors import InputError, SheetReaderError
 from sheetreader.export import Export, writer
-from sheetreader.season import days, seasons
-from sheetreader.season.chart import chart
-from sheetreader.season.league import League, Selection
+from sheetreader.league import days, seasons
+from sheetreader.reports.chart import chart
+from sheetreader.reports.league import League, Selection
 from sheetreader.texts import say
 from sheetreader.web import roster_routes
 from sheetreader.web.filters import NO_SEASON, Filters, kept_link, selection

@@ -6,14 +6,15 @@ from flask import Blueprint, abort, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue as Answer
 from PIL import Image
 
+from sheetreader.archive import importing, rereading
+from sheetreader.archive.derive import StoredSheet
 from sheetreader.errors import UnreadableError
 from sheetreader.model.reading import Quad
 from sheetreader.model.sheet import CHOICES
 from sheetreader.output import messages, pictures
 from sheetreader.photo.loading import load
+from sheetreader.reports import changes, close_ups, questions
 from sheetreader.rules import corrections
-from sheetreader.season import close_ups, intake, news, questions, rereading
-from sheetreader.season.stored import Stored
 from sheetreader.texts import say
 from sheetreader.web import editor_routes
 from sheetreader.web.corners import corners_page
@@ -28,14 +29,14 @@ FACTS = ("name.1", "name.2", "date", "season", "start", "continues")
 THUMBNAIL, SMALL = 240, 480  # pixels across
 
 
-def _news(stored: Stored) -> list[str]:
+def _news(stored: StoredSheet) -> list[str]:
     """What the photo that led here has changed."""
     lang, result, since = language(), request.args.get("result"), request.args.get("since", None, int)
     if meant := request.args.get("meant", None, int):
         return [say("news.another", lang, id=meant)] if meant != stored.id else []
     if since is None:
         return [say("news.duplicate", lang)] if result == "duplicate" else []
-    lines = news.lines(stored.sheet, site().archive.changes(stored, since), lang) or [say("news.same", lang)]
+    lines = changes.lines(stored.sheet, site().archive.changes(stored, since), lang) or [say("news.same", lang)]
     headline = {"updated": "news.updated", "duplicate": "news.clearer"}.get(result or "")
     return [say(headline, lang), *lines] if headline else lines
 
@@ -51,8 +52,8 @@ def show(sheet: int) -> Answer:
         stored=stored,
         asked=questions.open_questions(stored, lang),
         news=_news(stored),
-        borrowed=messages.rows_text(news.borrowed_rows(stored)),
-        last_act=news.last_act(stored, lang),
+        borrowed=messages.rows_text(changes.borrowed_rows(stored)),
+        last_act=changes.last_act(stored, lang),
         waiting_twin=archive.waiting_twin(stored),
         photo_lost=stored.photo is not None and not archive.page(stored).file.exists(),
         ways=editor_routes.ways_on(stored),
@@ -93,7 +94,7 @@ def settle(sheet: int, answer: str) -> Answer:
     other = site().archive.get(sheet).duplicate_of
     if other is None or request.form.get("other", other, int) != other:
         return back(sheet)
-    return back(intake.settle(site().archive, sheet, answer == "same"))
+    return back(importing.settle(site().archive, sheet, answer == "same"))
 
 
 @routes.get("/photos")
@@ -113,7 +114,7 @@ def choose(sheet: int, number: int, action: str) -> Answer:
     return redirect(url_for(".show", sheet=sheet, since=before), 303)
 
 
-def _table_corners(stored: Stored) -> Quad | None:
+def _table_corners(stored: StoredSheet) -> Quad | None:
     """Those that a person gave before, or else about where the reader found them."""
     with site().archive.transaction() as store:
         given = store.corners(stored.shown)
@@ -158,7 +159,7 @@ def overlay_picture(sheet: int) -> Answer:
     return picture(pictures.overlay(close_ups.photo(site().archive.page(stored)), stored.sheet))
 
 
-def _thumbnail(stored: Stored) -> Image.Image:
+def _thumbnail(stored: StoredSheet) -> Image.Image:
     try:
         photo = load(site().archive.page(stored), SMALL, colour=True)
     except UnreadableError:

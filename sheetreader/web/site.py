@@ -7,12 +7,12 @@ from typing import Any
 from flask import Response, current_app, request, url_for
 from PIL.Image import Image
 
+from sheetreader.archive.archive import Archive
 from sheetreader.output import html
 from sheetreader.output.pictures import jpeg
-from sheetreader.season.hints import Hints
-from sheetreader.season.library import Archive
 from sheetreader.texts import LANGUAGES, Language
 from sheetreader.web.guard import Guard
+from sheetreader.web.hints import Hints
 from sheetreader.web.uploads import Uploads
 
 MOST_UPLOAD = 100_000_000  # bytes in one request

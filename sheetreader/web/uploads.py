@@ -11,20 +11,21 @@ from dataclasses import replace
 from functools import partial
 from typing import IO
 
-from sheetreader.archive import waiting
-from sheetreader.archive.database import plain_errors
-from sheetreader.archive.originals import content_name
-from sheetreader.archive.store import now
-from sheetreader.archive.waiting import PageState, Upload, UploadedPage
+from sheetreader.archive import importing, rereading
+from sheetreader.archive.archive import Archive
+from sheetreader.archive.derive import empty_reading
+from sheetreader.archive.importing import Shot
 from sheetreader.errors import ArchiveError, UnreadableError
+from sheetreader.league import roster, seasons
 from sheetreader.model import names
 from sheetreader.model.reading import Quad, Reading
 from sheetreader.photo.pages import Page, find_pages
 from sheetreader.photo.sources import Zipped
-from sheetreader.season import intake, roster, seasons, second_look
-from sheetreader.season.intake import Shot
-from sheetreader.season.library import Archive
-from sheetreader.season.stored import empty_reading
+from sheetreader.storage import waiting
+from sheetreader.storage.database import plain_errors
+from sheetreader.storage.originals import content_name
+from sheetreader.storage.store import now
+from sheetreader.storage.waiting import PageState, Upload, UploadedPage
 from sheetreader.system import batch
 from sheetreader.system.whole_files import discard, move, write_whole
 
@@ -183,7 +184,7 @@ class Uploads:
                 self._opened(upload)
         if upload:
             self._tidy(upload)
-        second_look.at_new_names(self.archive, known_before, jobs=1)
+        rereading.at_new_names(self.archive, known_before, jobs=1)
 
     def _read_page(self, upload: Upload, index: int) -> None:
         record = upload.pages[index]
@@ -204,7 +205,7 @@ class Uploads:
         with self.archive.transaction() as store:
             if store.shot_of_page(photo, page.number):
                 return empty_reading()  # it will not be stored
-        reading = batch.attempt(partial(intake.read_shot, known=roster.known(self.archive)), (page, corners))
+        reading = batch.attempt(partial(importing.read_shot, known=roster.known(self.archive)), (page, corners))
         if isinstance(reading, UnreadableError):
             raise reading
         return reading
@@ -214,7 +215,7 @@ class Uploads:
         self.archive.originals.keep(page.path, photo)
         shot = Shot(photo, page.number, record.name, reading, record.corners)
         with self.archive.transaction(write=True) as store:
-            outcome = intake.file_shot(store, shot, upload.said, onto=upload.onto)
+            outcome = importing.file_shot(store, shot, upload.said, onto=upload.onto)
             filed = replace(record, state="filed", error=None, result=outcome.result, sheet=outcome.id)
             waiting.save_page(store, upload, replace(filed, replaced=outcome.replaced))
             if upload.restarts:

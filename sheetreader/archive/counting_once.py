@@ -1,0 +1,178 @@
+"""Acts that decide what counts as a sheet: joining, parting, removing, restoring and undoing. After each of them every
+paper counts once, or waits for a person to say."""
+
+from collections.abc import Iterable
+
+from sheetreader.archive import duplicates, histories, retakes
+from sheetreader.archive.derive import StoredSheet, derive, load
+from sheetreader.archive.duplicates import Candidate, Twin
+from sheetreader.archive.histories import Act, Key, Paper
+from sheetreader.errors import ArchiveError
+from sheetreader.rules import corrections
+from sheetreader.storage.store import Entry, Store
+
+
+def _twin(store: Store, stored: StoredSheet, before: bytes | None = None) -> Twin | None:
+    paper = stored.paper
+    settled = {paper.id, *histories.related(store, paper, Key.DIFFERENT), *histories.related(store, paper, Key.MAYBE)}
+    candidate = Candidate(stored.fingerprint, stored.reading, stored.sheet.players, stored.date)
+    return duplicates.find(store, candidate, settled, before)
+
+
+def _ask(act: Act, one: int, other: int) -> None:
+    act.add(max(one, other), Key.MAYBE, min(one, other), origin="program")
+    derive(act.store, max(one, other))
+
+
+def ask_if_alike_now(act: Act, stored: StoredSheet, before: bytes, least: float = 0.0) -> None:
+    """After a change to a sheet's numbers. Sheets that were both typed in are left to those who typed them."""
+    if stored.fingerprint == before or stored.removed:
+        return
+    twin = _twin(act.store, stored, before)
+    if twin and twin.evidence >= least and not (twin.typed and stored.photo is None):
+        _ask(act, stored.id, twin.id)
+
+
+def refile(act: Act, sheets: Iterable[int]) -> None:
+    """Derive these sheets and those whose questions hang on them. Each that has begun to count may have a twin."""
+    store, touched = act.store, set(sheets)
+    for paper in filter(None, [histories.find(store, sheet) for sheet in touched]):
+        touched |= {*paper.members, *histories.related(store, paper, Key.MAYBE)}
+    counted = {each.id for each in store.listed(touched) if not each.removed and not each.duplicate_of}
+    derived = [derive(store, sheet) for sheet in sorted(touched)]
+    for sheet in [stored.id for stored in derived if stored and not stored.removed and stored.id not in counted]:
+        stored = load(store, sheet)
+        twin = None if stored.duplicate_of else _twin(store, stored)
+        if twin and not (twin.typed and stored.photo is None):
+            _ask(act, sheet, twin.id)
+
+
+def _join(act: Act, one: Paper, other: Paper) -> int:
+    """Make two sheets one, under the older number."""
+    older, newer = sorted((one, other), key=lambda paper: paper.id)
+    act.add(newer.id, Key.SAME_AS, older.id)
+    joined = histories.get(act.store, older.id)
+    first, second = sorted((older.shown, newer.shown), key=lambda reading: joined.shot_of(reading).id)
+    act.add(older.id, Key.SHOWN, reading=retakes.better(act.store, joined, first, second).reading)
+    refile(act, [older.id])
+    return older.id
+
+
+def settle(store: Store, sheet: int, same: bool) -> int:
+    """Answer whether a possible duplicate is one. Returns the sheet that remains."""
+    paper = histories.get(store, sheet)
+    other = histories.in_question(store, paper)
+    if other is None:
+        raise ArchiveError("not_in_question", {"id": sheet})
+    if same:
+        return _join(Act(store, "same"), paper, histories.get(store, other))
+    act = Act(store, "different")
+    act.add(paper.id, Key.DIFFERENT, other)
+    refile(act, [paper.id])
+    return paper.id
+
+
+def remove(store: Store, sheet: int) -> int:
+    paper = histories.get(store, sheet, removed_too=True)
+    if not paper.removal:
+        act = Act(store, "remove")
+        act.add(paper.id, Key.REMOVED, "yes")
+        refile(act, [paper.id])
+    return paper.id
+
+
+def bring_back(act: Act, paper: Paper) -> int:
+    """Count a removed sheet again. If it was surely photographed anew meanwhile, the two become one."""
+    store, removal = act.store, paper.removal
+    if removal is None:
+        return paper.id
+    if act.origin == "person":
+        act.add(paper.id, Key.REMOVED, "no")
+    else:
+        store.undo_entries(entry for entry in paper.entries if entry.key == Key.REMOVED)
+    stored = load(store, paper.id)
+    twin = None if stored.duplicate_of else _twin(store, stored)
+    other = histories.get(store, twin.id) if twin and twin.sure else None
+    if other and all(entry.id > removal.id for entry in other.entries):
+        return _join(act, stored.paper, other)
+    refile(act, [paper.id])
+    return paper.id
+
+
+def restore(store: Store, sheet: int) -> int:
+    return bring_back(Act(store, "restore"), histories.get(store, sheet, removed_too=True))
+
+
+def _shot(paper: Paper, number: int) -> int:
+    if not 0 < number <= len(paper.shots):
+        raise ArchiveError("no_shot", {"id": paper.id, "number": number, "count": len(paper.shots)})
+    return number - 1
+
+
+def choose(store: Store, sheet: int, number: int) -> None:
+    """Show a sheet by its photo with this number, from 1 in the order of arrival."""
+    paper = histories.get(store, sheet)
+    reading = paper.reading_of(paper.shots[_shot(paper, number)])
+    if reading != paper.shown:
+        Act(store, "choose").add(paper.id, Key.SHOWN, reading=reading)
+        derive(store, paper.id)
+
+
+def separate(store: Store, sheet: int, number: int) -> int:
+    """Make a sheet of its own from a photo that was taken for this one, with what was said about its rows."""
+    stored = load(store, sheet)
+    shot = stored.paper.shots[_shot(stored.paper, number)]
+    if len(stored.paper.shots) == 1:
+        raise ArchiveError("only_shot", {"id": stored.id})
+    new, act = store.add_sheet(), Act(store, "separate")
+    act.add(new, Key.TAKES, shot.id)
+    act.add(new, Key.DIFFERENT, stored.id)
+    act.add(new, "season", stored.season or "", origin="import")
+    refile(act, [stored.id, new])
+    return new
+
+
+def _take_back(store: Store, paper: Paper, entries: list[Entry]) -> int:
+    """Returns the sheet that the person will want to see."""
+    before = load(store, paper.id, removed_too=True).fingerprint
+    touched = {
+        paper.id,
+        *paper.members,
+        *histories.related(store, paper, Key.MAYBE),
+        *(entry.sheet for entry in entries),
+    }
+    shots = [store.shot(int(entry.value)) for entry in entries if entry.key == Key.TAKES]
+    store.undo_entries(entries)
+    owners = [histories.owner(store, shot) for shot in shots if shot]
+    act = Act(store, "undo", "program")
+    refile(act, [*touched, *owners])
+    parted = [entry.sheet for entry in entries if entry.key == Key.SAME_AS and entry.deed == "same"]
+    stored = load(store, next(iter(owners + parted), paper.id), removed_too=True)
+    if stored.id == paper.id and not stored.duplicate_of:
+        ask_if_alike_now(act, stored, before, duplicates.SAME)
+    return stored.id
+
+
+def undo(store: Store, sheet: int, act: int | None = None) -> int:
+    """Take back the last thing that a person did to a sheet. If `act` is given and is not that, nothing happens, so a
+    page that is out of date undoes nothing by mistake."""
+    paper = histories.get(store, sheet, removed_too=True)
+    last = paper.last_act
+    if act is not None and (not last or last[0].act != act):
+        return paper.id
+    if paper.removal and paper.removal not in last:
+        raise ArchiveError("no_sheet", {"id": sheet})
+    if not last:
+        raise ArchiveError("no_correction", {"id": sheet})
+    return _take_back(store, paper, store.entries_of_act(last[0].act))
+
+
+def undo_at(store: Store, sheet: int, address: str, entry: int | None = None) -> int:
+    """Take back the correction that is in force at an address; if `entry` is given, only if it is that one."""
+    stored = load(store, sheet)
+    found = stored.entries.get(str(corrections.typed_address(address)))
+    if entry is not None and (found is None or found.id != entry):
+        return stored.id
+    if found is None:
+        raise ArchiveError("no_correction", {"id": sheet})
+    return _take_back(store, stored.paper, [found])

@@ -1,0 +1,97 @@
+"""What a person changes on one sheet. Each call is one act, which one undo takes back."""
+
+from collections.abc import Mapping
+
+from sheetreader.archive import counting_once, duplicates, histories
+from sheetreader.archive.derive import StoredSheet, derive, load, say_of
+from sheetreader.archive.histories import Act, Key
+from sheetreader.archive.merge_photos import TYPED, Place
+from sheetreader.errors import ArchiveError, InputError
+from sheetreader.league import links, roster
+from sheetreader.model.address import Address, NameAddress, SeenAddress, SheetAddress
+from sheetreader.rules import corrections
+from sheetreader.storage.store import Store
+
+MOST_ROWS = 60
+_TROUBLES = ("top_unseen", "bottom_unseen", "notes_unseen", "blurred", "unknown_habit")  # accepted even where not asked
+
+
+def last_row(stored: StoredSheet) -> int:
+    """The highest row that can be typed into. Below a table that is cut off or typed in, rows are added as needed."""
+    open_ended = "bottom_unseen" in stored.reading.troubles or stored.reading.model == TYPED
+    return max(MOST_ROWS if open_ended else min(len(stored.places) + 1, MOST_ROWS), len(stored.places))
+
+
+def fits(stored: StoredSheet, address: Address) -> bool:
+    """Whether the sheet has such a place."""
+    if isinstance(address, SeenAddress):
+        asked = [finding.cell for finding in (*stored.sheet.findings, *stored.sheet.gaps)]
+        return address.trouble in _TROUBLES or str(address) in asked or str(address) in stored.said
+    return (corrections.row_of(address) or 0) <= last_row(stored)
+
+
+def _editable(store: Store, sheet: int) -> StoredSheet:
+    stored = load(store, sheet)
+    if stored.damaged:
+        raise ArchiveError("damaged_reading", {"id": stored.id})
+    return stored
+
+
+def _insert(act: Act, stored: StoredSheet, above: Place) -> Place:
+    return Place(above.reading, -act.add(stored.id, Key.INSERT, "", *above))
+
+
+def _finish(act: Act, before: StoredSheet) -> None:
+    if after := derive(act.store, before.id):
+        counting_once.ask_if_alike_now(act, after, before.fingerprint, duplicates.SAME)
+
+
+def _is_said_already(stored: StoredSheet, address: str, text: str) -> bool:
+    entry = stored.entries.get(address)
+    return entry is not None and entry.origin == "person" and stored.said[address] == text
+
+
+def correct(store: Store, sheet: int, said: Mapping[str, str]) -> None:
+    """Saying again what was said changes nothing."""
+    typed = dict(corrections.normalised(*each) for each in said.items())
+    whole_sheet_only = all(isinstance(corrections.typed_address(address), SheetAddress) for address in typed)
+    stored = load(store, sheet) if whole_sheet_only else _editable(store, sheet)
+    act, places = Act(store, "correct"), stored.places
+    for text_of_address, text in typed.items():
+        address = corrections.typed_address(text_of_address)
+        if not fits(stored, address):
+            raise InputError("bad_address", {"address": text_of_address})
+        if address == SheetAddress("continues") and text:
+            text = str(histories.root(store, int(text)))
+            if text != stored.said.get(text_of_address):
+                links.refuse_misfit(store, stored, int(text))
+        while len(places) < (corrections.row_of(address) or 0):
+            places = (*places, _insert(act, stored, places[-1] if places else Place(stored.shown, 0)))
+        if not _is_said_already(stored, text_of_address, text):
+            say_of(act, stored.paper, places, text_of_address, text)
+        roster.named(store, stored, text_of_address, text)
+    _finish(act, stored)
+
+
+def add_row(store: Store, sheet: int, at: int | None = None) -> int:
+    """Add an empty row at the end, or so that it becomes row `at`. Returns its number."""
+    stored = _editable(store, sheet)
+    rows = len(stored.places)
+    at = rows + 1 if at is None else at
+    if not 0 < at <= rows + 1:
+        raise InputError("bad_row", {"row": at, "last": rows + 1})
+    if rows >= MOST_ROWS:
+        raise InputError("too_many_rows", {"limit": MOST_ROWS})
+    act = Act(store, "insert")
+    _insert(act, stored, stored.places[at - 2] if at > 1 else Place(stored.shown, 0))
+    _finish(act, stored)
+    return at
+
+
+def swap_players(store: Store, sheet: int) -> None:
+    """Put each name over the other's columns."""
+    stored = _editable(store, sheet)
+    act = Act(store, "swap")
+    for side, name in enumerate(reversed(stored.sheet.players)):
+        act.add(stored.id, str(NameAddress(side)), name or "")
+    _finish(act, stored)

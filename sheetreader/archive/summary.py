@@ -1,0 +1,176 @@
+"""The few figures of a sheet that lists and standings need, so that neither has to check it again."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from sheetreader.archive.register import Register
+from sheetreader.model.address import NameAddress
+from sheetreader.model.sheet import Deal, Game, Players, Score, Sheet
+from sheetreader.storage.store import Listed, Store
+
+if TYPE_CHECKING:
+    from sheetreader.archive.derive import StoredSheet
+
+Counting = Literal["written", "rules"]
+
+
+class Tally(NamedTuple):
+    """What one player did in some deals."""
+
+    deals_won: int
+    pkt: int
+    melds: int
+    closed: int
+    closed_failed: int
+
+
+class Play(NamedTuple):
+    """A game, or as much of it as stands on one sheet. Its pairs are lists, as JSON gives them."""
+
+    players: Players
+    score: Sequence[int]  # with what was carried over
+    winner: int | None
+    goes_on: bool  # it is the sheet's last game, and nobody has the points that end it
+    deals: int
+    tallies: Sequence[Sequence[int]]  # each side's figures, in the order of Tally's fields
+
+    @property
+    def start(self) -> Score:
+        """The score that was carried over."""
+        left, right = (score - Tally(*tally).pkt for score, tally in zip(self.score, self.tallies, strict=True))
+        return left, right
+
+
+@dataclass(frozen=True)
+class Summary:
+    id: int
+    date: str | None
+    season: str | None
+    photographed: str | None
+    players: list[str | None]
+    pairs: list[Players]  # the sheet's own players, then those who took over
+    games: list[list[int]]  # the scores as written
+    status: str
+    verdict: str
+    doubts: int
+    spellings: Mapping[str, str]  # of names that wait to be confirmed, by their addresses
+    continues: int | None
+    duplicate_of: int | None
+    removed: bool
+    packed: tuple[str, str] = field(repr=False)  # the plays under each counting; a list has no need to unpack them
+
+    def plays(self, counting: Counting) -> list[Play]:
+        written, by_rules = self.packed
+        text = by_rules if counting == "rules" and by_rules else written
+        return [Play(self.pairs[pair], *rest) for pair, *rest in json.loads(text)]
+
+    def unfinished(self, counting: Counting = "written") -> Play | None:
+        """The game that another sheet may go on with."""
+        plays = self.plays(counting)
+        return plays[-1] if plays and plays[-1].goes_on and not self.removed else None
+
+    @property
+    def everyone(self) -> set[str]:
+        return {name for pair in self.pairs for name in pair if name}
+
+    @property
+    def unnamed(self) -> bool:
+        return any(None in pair for pair in self.pairs)
+
+
+def points_of(deal: Deal, counting: Counting) -> Score:
+    return deal.points if counting == "written" else deal.points_by_rules
+
+
+def games_of(sheet: Sheet, counting: Counting) -> tuple[Game, ...]:
+    return sheet.games if counting == "written" else sheet.games_by_rules
+
+
+def _tally(deals: Sequence[Deal], side: int, counting: Counting) -> Tally:
+    points = [points_of(deal, counting) for deal in deals]
+    closings = [score for deal, score in zip(deals, points, strict=True) if deal.closed_by == side]
+    return Tally(
+        deals_won=sum(score[side] > score[1 - side] for score in points),
+        pkt=sum(score[side] for score in points),
+        melds=sum(deal.meld[side].value or 0 for deal in deals),
+        closed=len(closings),
+        closed_failed=sum(score[side] < score[1 - side] for score in closings),
+    )
+
+
+def _plays(sheet: Sheet, counting: Counting) -> list[Play]:
+    games, plays = games_of(sheet, counting), []
+    for game in games:
+        deals = [deal for deal in sheet.deals if deal.row in game.rows]
+        goes_on = game is games[-1] and max(game.pkt) < sheet.house_rules.game_to
+        tallies = [_tally(deals, side, counting) for side in (0, 1)]
+        plays.append(Play(sheet.players_of(game), game.pkt, game.winner, goes_on, len(deals), tallies))
+    return plays
+
+
+def waiting_spellings(stored: "StoredSheet") -> dict[str, str]:
+    """The reader's guesses at the names that nobody has given, by their addresses."""
+    sheet = stored.sheet
+    places = [(None, sheet.players, sheet.spellings), *((t.row, t.players, t.spellings) for t in sheet.takeovers)]
+    return {
+        str(NameAddress(side, row)): spelling
+        for row, players, spellings in places
+        for side, spelling in enumerate(spellings)
+        if spelling and players[side] is None and str(NameAddress(side, row)) not in stored.said
+    }
+
+
+def dumps(stored: "StoredSheet") -> str:
+    """Three lines: what lists need, the plays as written, and the plays by the rules if they differ."""
+    sheet = stored.sheet
+    written, rules = _plays(sheet, "written"), _plays(sheet, "rules")
+    pairs = list(dict.fromkeys([sheet.players, *(play.players for play in (*written, *rules))]))
+    figures = {
+        "date": stored.date,
+        "season": stored.season,
+        "photographed": stored.reading.taken,
+        "pairs": pairs,
+        "games": [game.pkt for game in sheet.games],
+        "status": sheet.status,
+        "verdict": sheet.verdict,
+        "doubts": sum(finding.severity == "doubt" for finding in sheet.findings),
+        "spellings": waiting_spellings(stored),
+    }
+
+    def packed(plays: Sequence[Play]) -> str:
+        return json.dumps([(pairs.index(players), *rest) for players, *rest in plays], separators=(",", ":"))
+
+    return "\n".join([json.dumps(figures), packed(written), "" if rules == written else packed(rules)])
+
+
+def _loaded(listed: Listed, register: Register) -> Summary:
+    head, written, by_rules = listed.summary.split("\n")
+    figures = json.loads(head)
+    pairs = [register.pair(pair) for pair in figures["pairs"]]
+    return Summary(
+        id=listed.id,
+        date=figures["date"],
+        season=register.season(figures["season"]),
+        photographed=figures["photographed"],
+        players=list(pairs[0]),
+        pairs=pairs,
+        games=figures["games"],
+        status=figures["status"],
+        verdict=figures["verdict"],
+        doubts=figures["doubts"],
+        spellings=figures["spellings"],
+        continues=listed.continues,
+        duplicate_of=listed.duplicate_of,
+        removed=listed.removed,
+        packed=(written, by_rules),
+    )
+
+
+def read(store: Store, only: Sequence[int] | None = None, removed: bool | None = False) -> list[Summary]:
+    """Summaries in the order of play, those without a day first: of the sheets that count, of the `removed` ones,
+    or with None of both."""
+    register = Register.of(store)
+    found = [_loaded(listed, register) for listed in store.listed(only) if removed in (None, listed.removed)]
+    return sorted(found, key=lambda sheet: (sheet.date or "", sheet.id))

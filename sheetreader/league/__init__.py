@@ -1,0 +1,1 @@
+"""Players, seasons, games that go on from sheet to sheet, and the standings."""

@@ -1,0 +1,1 @@
+"""What people are told about the archive and the league: questions, changes, headings, charts and close-ups."""

@@ -1,0 +1,204 @@
+"""What a person is asked about a stored sheet."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sheetreader.archive.derive import StoredSheet
+from sheetreader.archive.summary import Summary
+from sheetreader.model import facts, names
+from sheetreader.model.address import (
+    Address,
+    CellAddress,
+    NameAddress,
+    RowAddress,
+    RuleAddress,
+    SeenAddress,
+    SheetAddress,
+    parse_address,
+)
+from sheetreader.model.notation import Entry, parse
+from sheetreader.model.sheet import CHOICES, ROW_KINDS, Deal, Finding, Sheet, Takeover, urgency
+from sheetreader.output import messages
+from sheetreader.rules import corrections
+from sheetreader.rules.options import USUAL
+from sheetreader.texts import Language, say
+
+OFFERED = 2  # other readings of a doubtful cell
+
+Answers = tuple[tuple[str, str], ...]  # what would be stored, and how it reads
+
+
+@dataclass(frozen=True)
+class Question:
+    address: str
+    text: str
+    answers: Answers
+    decisive: bool = False  # whether the answer can change a score or a finding
+    marked: int | None = None  # the place, in the cell's list, of the one number that is asked about
+
+
+def needs_a_look(sheet: Summary) -> bool:
+    return bool(sheet.doubts or sheet.duplicate_of or sheet.unnamed)
+
+
+def label(sheet: Sheet, address: str, lang: Language) -> str:
+    """What an address is called."""
+    row = say("word.row", lang)
+    match parse_address(address):
+        case CellAddress(number) as cell:
+            return f"{f'{row} {number}' if number else say('word.razem', lang)}: {messages.place(sheet, cell, lang)}"
+        case RowAddress(number, fact):
+            return f"{row} {number}: {say(f'ask.{fact}', lang)}"
+        case NameAddress(player, number):
+            side = say(f"word.player_{player + 1}", lang)
+            return f"{row} {number}: {side}" if number else side
+        case RuleAddress(rule):
+            return say(f"rule.{rule}", lang)
+        case SeenAddress():
+            return say("ask.seen", lang)
+        case SheetAddress(about):
+            return say(f"ask.{about}", lang)
+    return address
+
+
+def _pairs(sheet: Sheet) -> dict[int | None, Takeover]:
+    """Each pair of players by the row of their names, which is None for the sheet's own."""
+    return {None: Takeover(0, sheet.players, sheet.spellings), **{each.row: each for each in sheet.takeovers}}
+
+
+def _closing(deal: Deal) -> str:
+    if not deal.closed:
+        return "no"
+    return "yes" if deal.closed_by is None else str(deal.closed_by + 1)
+
+
+def current(stored: StoredSheet, address: str) -> str:
+    """What stands at an address now, spelt as a correction."""
+    sheet = stored.sheet
+    match parse_address(address):
+        case CellAddress() if address in sheet.cells:
+            return sheet.cells[address].text
+        case NameAddress(player, row) if pair := _pairs(sheet).get(row):
+            return pair.players[player] or pair.spellings[player] or ""
+        case RuleAddress(rule):
+            value = getattr(sheet.house_rules, rule)
+            return "" if value is None else corrections.normalised(address, str(value))[1]
+        case RowAddress(row, "new_game") if address not in stored.said:
+            return "yes" if any(game.rows[0] == row for game in sheet.games[1:]) else "no"
+        case RowAddress(row, fact) if fact != "new_game" and row <= len(sheet.rows):
+            deal = sheet.rows[row - 1]
+            return {"trump": deal.trump or "", "closed": _closing(deal), "kind": deal.kind}[fact]
+        case SheetAddress("date"):
+            return stored.said.get(address, sheet.day.text or "")
+    return stored.said.get(address, "")
+
+
+def _doubt_at(sheet: Sheet, address: Address | None) -> Finding | None:
+    return next((f for f in sheet.findings if f.severity == "doubt" and f.address == address), None)
+
+
+def _about_a_list(doubt: Finding | None) -> facts.Readings | None:
+    if (
+        doubt
+        and doubt.kind == "unsure_cell"
+        and isinstance(doubt.fact, facts.Readings)
+        and doubt.fact.marked is not None
+    ):
+        return doubt.fact
+    return None
+
+
+def _marked(doubt: Finding) -> int | None:
+    """Only a number that the shown list has can be marked in it."""
+    if (fact := _about_a_list(doubt)) is None:
+        return None
+    shown, other = (len((parse(text) or Entry()).parts) for text in fact.texts)
+    return fact.marked if shown >= other else None
+
+
+def _cell_answers(sheet: Sheet, address: CellAddress, lang: Language) -> Answers:
+    cell, doubt = sheet.cells.get(str(address)), _doubt_at(sheet, address)
+    if cell is None:
+        return ()
+    if readings := _about_a_list(doubt):
+        return tuple(messages.labels_of(readings, lang).items())
+    in_a_deal = address.row is not None and sheet.rows[address.row - 1].kind != "total"
+    read = (cell.text, *cell.alternatives[:OFFERED]) if cell.doubtful else (cell.text,)
+    if doubt and doubt.kind in ("illegible", "crossed_out", "hidden"):
+        read = ()
+    usual = USUAL.get(address.column.role, ()) if in_a_deal else ()
+    texts = dict.fromkeys((*read, *usual) or ("",))
+    nothing = [text for text in texts if text in ("", "-", "0")]  # all one, so only the first is offered
+    return tuple((text, messages.shown(text, lang)) for text in texts if text not in nothing[1:])
+
+
+def _kind_answers(sheet: Sheet, address: RowAddress, lang: Language) -> Answers:
+    """What the question supposes comes first."""
+    doubt = _doubt_at(sheet, address)
+    supposed = [doubt.fact.supposed] if doubt and isinstance(doubt.fact, facts.UnsureKind) else []
+    kinds = [kind for kind in dict.fromkeys((*supposed, *ROW_KINDS)) if address.row > 1 or kind != "continued"]
+    return tuple((kind, say(f"kind.{kind}", lang)) for kind in kinds)
+
+
+def _start_answers(sheet: Sheet, lang: Language) -> Answers:
+    doubt = _doubt_at(sheet, SheetAddress("start"))
+    if not (doubt and isinstance(doubt.fact, facts.WrongTotal) and doubt.fact.start):
+        return ()
+    left, right = start = doubt.fact.start
+    return (f"{left} {right}", say("ask.started", lang, start=messages.score(start))), (
+        "0 0",
+        say("ask.from_zero", lang),
+    )
+
+
+def answers(stored: StoredSheet, address: str, lang: Language) -> Answers:
+    """What can be said at an address with one tap."""
+    sheet, allowed = stored.sheet, corrections.choices(address)
+    match parse_address(address):
+        case CellAddress() as cell:
+            return _cell_answers(sheet, cell, lang)
+        case RowAddress(_, "kind") as kind:
+            return _kind_answers(sheet, kind, lang)
+        case RowAddress(row, _):
+            closers = {str(side + 1): f"Z: {messages.player(sheet, side, lang, row)}" for side in (0, 1)}
+            return tuple((text, closers.get(text) or say(f"word.{text or 'nothing'}", lang)) for text in allowed)
+        case RuleAddress(rule) if allowed:
+            return tuple((t, messages.rule_value(rule, v, lang)) for t, v in zip(allowed, CHOICES[rule], strict=True))
+        case SeenAddress(trouble) if trouble != "damaged_reading":
+            return (("yes", say("ask.all_rows_seen" if trouble == "missing_row" else "ask.accept", lang)),)
+        case NameAddress(player, number) if (pair := _pairs(sheet).get(number)) and (name := pair.spellings[player]):
+            return ((name, name),)
+        case SheetAddress("start"):
+            return _start_answers(sheet, lang)
+        case SheetAddress("date") if not current(stored, address):
+            return tuple((day, ".".join(reversed(day.split("-")))) for day in sheet.day.guesses)
+    return ()
+
+
+def _about_names(stored: StoredSheet, lang: Language) -> Iterator[tuple[Address, str]]:
+    """A name that is missing or unsure, and one that stands on both sides."""
+    for row, pair in _pairs(stored.sheet).items():
+        if row and _doubt_at(stored.sheet, RowAddress(row, "kind")):
+            continue
+        for side, name in enumerate(pair.players):
+            address, where = NameAddress(side, row), say(f"ask.side_{side + 1}", lang)
+            who = say("ask.who_from" if row else "ask.who", lang, side=where, row=row)
+            if name is None and str(address) not in stored.said:
+                spelling = pair.spellings[side]
+                yield address, say("ask.spelling", lang, who=who, name=spelling) if spelling else who
+            elif side == 1 and name and names.key(name) == names.key(pair.players[0] or ""):
+                yield address, say("ask.same_name", lang, who=who, name=name)
+
+
+def open_questions(stored: StoredSheet, lang: Language) -> list[Question]:
+    """The doubts, those that can change the most first; then the names and the day, which change no score."""
+    sheet = stored.sheet
+    asked: dict[str, Question] = {}
+    for doubt in sorted((finding for finding in sheet.findings if finding.severity == "doubt"), key=urgency):
+        if doubt.cell and doubt.cell not in asked:
+            text, offered = messages.message(sheet, doubt, lang), answers(stored, doubt.cell, lang)
+            asked[doubt.cell] = Question(doubt.cell, text, offered, doubt.decisive, _marked(doubt))
+    others = list(_about_names(stored, lang))
+    if sheet.day.guesses and not sheet.day.text and "date" not in stored.said:
+        others.append((SheetAddress("date"), say("ask.day", lang)))
+    return [*asked.values(), *(Question(str(a), text, answers(stored, str(a), lang)) for a, text in others)]

@@ -1,1 +1,0 @@
-"""What people keep and do with stored sheets: intake, matching, questions and standings."""

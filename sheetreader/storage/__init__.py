@@ -1,0 +1,1 @@
+"""Storage only: the database and its journal, the codec of readings, the original photos, and backups."""

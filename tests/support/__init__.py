@@ -1,0 +1,1 @@
+"""Builders of made-up sheets, photos and clients, which the tests share."""
