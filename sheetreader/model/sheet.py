@@ -250,10 +250,26 @@ class Sheet:
         return "mistakes" if "mistake" in severities else "review" if "doubt" in severities else "ok"
 
     @property
+    def mistakes(self) -> tuple[Finding, ...]:
+        return tuple(finding for finding in self.findings if finding.severity == "mistake")
+
+    @property
+    def questions(self) -> tuple[Finding, ...]:
+        """The open questions: doubts whose answer can change a score or a finding, in the order to ask them."""
+        return tuple(sorted((finding for finding in self.findings if finding.decisive), key=urgency))
+
+    @property
+    def minor_doubts(self) -> tuple[Finding, ...]:
+        """Doubts on which nothing depends but the number or the mark itself."""
+        return tuple(finding for finding in self.findings if finding.severity == "doubt" and not finding.decisive)
+
+    @property
     def verdict(self) -> Verdict:
-        """The status, where "ok" has to be earned: by deals, and by all of the sheet being checked."""
-        if self.status != "ok":
-            return self.status
+        """Green is earned by deals, all of them checked, with no mistake and no open question."""
+        if self.mistakes:
+            return "mistakes"
+        if self.questions:
+            return "review"
         return "partial" if not self.complete else "ok" if self.deals else "empty"
 
     @property
