@@ -55,6 +55,7 @@ class Summary:
     status: str
     verdict: str
     doubts: int
+    questions: int  # those of the doubts that can change a score or a finding
     spellings: Mapping[str, str]  # of names that wait to be confirmed, by their addresses
     continues: int | None
     duplicate_of: int | None
@@ -136,6 +137,7 @@ def dumps(stored: "StoredSheet") -> str:
         "status": sheet.status,
         "verdict": sheet.verdict,
         "doubts": sum(finding.severity == "doubt" for finding in sheet.findings),
+        "questions": len(sheet.questions),
         "spellings": waiting_spellings(stored),
     }
 
@@ -160,6 +162,7 @@ def _loaded(listed: Listed, register: Register) -> Summary:
         status=figures["status"],
         verdict=figures["verdict"],
         doubts=figures["doubts"],
+        questions=figures["questions"],
         spellings=figures["spellings"],
         continues=listed.continues,
         duplicate_of=listed.duplicate_of,

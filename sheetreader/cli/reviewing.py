@@ -74,4 +74,4 @@ def ask_questions(archive: Archive, sheets: Sequence[int], lang: Language) -> No
                         importing.settle(archive, sheet, answer == "same")
                 except InputError as error:
                     c.complain(error.message(lang))
-    c.tell(say("standings.doubts", lang, count=sum(each.doubts for each in archive.sheets())))
+    c.tell(say("standings.doubts", lang, count=sum(each.questions for each in archive.sheets())))

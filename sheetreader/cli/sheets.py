@@ -225,7 +225,7 @@ def review(
     from sheetreader.reports.questions import needs_a_look
 
     archive = c.open_archive(folder)
-    sheets = sheets or [each.id for each in archive.sheets() if needs_a_look(each)]
+    sheets = sheets or [each.id for each in archive.sheets() if each.doubts or needs_a_look(each)]
     if as_json or not sys.stdin.isatty():
         reviewing.list_questions(archive, sheets, as_json, lang)
     else:

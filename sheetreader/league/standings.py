@@ -74,7 +74,7 @@ class Standings:
     sheets: int
     game_days: list[str | None]  # the day of each finished game, in the order of play
     days: list[str]  # on which someone played, in order
-    doubts: int
+    doubts: int  # that can change a score or a finding
     unnamed: int
     unsettled: int
     undated: int  # sheets that a choice of days has left out, as they have no day
@@ -162,7 +162,7 @@ def standings(sheets: Sequence[Summary], counting: Counting = "written", undated
         sheets=len(counted),
         game_days=game_days,
         days=sorted({sheet.date for sheet in counted if sheet.date}),
-        doubts=sum(sheet.doubts for sheet in counted),
+        doubts=sum(sheet.questions for sheet in counted),
         unnamed=sum(sheet.unnamed for sheet in counted),
         unsettled=len(sheets) - len(counted),
         undated=undated,

@@ -216,7 +216,7 @@ def verdict(sheet: Sheet, lang: Language) -> str:
 def verdict_lines(sheet: Sheet, lang: Language) -> list[str]:
     """What belongs under the verdict: whether the result is certain, and what was and was not checked."""
     lines = []
-    if sheet.games and any(finding.severity == "doubt" for finding in sheet.findings):
+    if sheet.games and (sheet.questions or sheet.minor_doubts):
         lines.append(say("verdict.certain" if sheet.certain else "verdict.uncertain", lang))
     if sheet.verdict == "partial":
         skipped = {row for gap in sheet.gaps for row in gap.rows}

@@ -38,7 +38,7 @@ class Question:
 
 
 def needs_a_look(sheet: Summary) -> bool:
-    return bool(sheet.doubts or sheet.duplicate_of or sheet.unnamed)
+    return bool(sheet.questions or sheet.duplicate_of or sheet.unnamed)
 
 
 def label(sheet: Sheet, address: str, lang: Language) -> str:
