@@ -10,15 +10,27 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+OLDEST, NEWEST = (3, 11), (3, 14)  # ONNX Runtime has no build for a newer Python yet
+
+
+def _is_usable() -> bool:
+    """Whether .venv has pip, and a Python that will do."""
+    probe = f"import pip, sys; sys.exit(not {OLDEST} <= sys.version_info[:2] <= {NEWEST})"
+    return PYTHON.exists() and subprocess.run([str(PYTHON), "-c", probe], capture_output=True).returncode == 0
 
 
 def set_up(extras: str) -> None:
     stamp = ENVIRONMENT / f"installed{extras}-{hashlib.sha256((ROOT / 'pyproject.toml').read_bytes()).hexdigest()[:12]}"
     if stamp.exists() and PYTHON.exists():
         return
+    if not OLDEST <= sys.version_info[:2] <= NEWEST:
+        sys.exit(
+            "sheetreader needs Python {}.{} to {}.{}, and this is {}.".format(*OLDEST, *NEWEST, sys.version.split()[0])
+        )
     print("Installing what sheetreader needs. This happens once and takes a minute or two.", file=sys.stderr)
     try:
-        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt", clear=not PYTHON.exists())
+        if not _is_usable():  # venv would keep the interpreter that it finds there
+            venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt", clear=True)
         install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", f".{extras}"]
         subprocess.run(install, cwd=ROOT, stdout=sys.stderr, check=True)
     except (OSError, subprocess.CalledProcessError) as error:
@@ -27,8 +39,6 @@ def set_up(extras: str) -> None:
 
 
 def main() -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("sheetreader needs Python 3.11 or newer.")
     testing = sys.argv[1:2] == ["test"]
     set_up("[test]" if testing else "")
     command = [str(PYTHON), "-m", "pytest" if testing else "sheetreader", *sys.argv[1 + testing :]]

@@ -44,3 +44,11 @@ class ArchiveError(SheetReaderError):
 
 class InputError(SheetReaderError):
     """Typed text that makes no sense: a cell's address, its content, a date."""
+
+
+class ArgumentError(InputError, ValueError):
+    """An argument of the Python API that makes no sense, such as a negative start or a game to 9."""
+
+    def message(self, lang: Language = "en") -> str:
+        wanted = say(f"wanted.{self.details['wanted']}", lang, **self.details)
+        return say(f"error.{self.code}", lang, **self.details | {"wanted": wanted})

@@ -1,7 +1,6 @@
 """From a photo's pixels to a `Reading`: the stages, in order."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor
 from functools import partial
 
 from sheetreader.form.margins import Margins, read_margins
@@ -12,6 +11,7 @@ from sheetreader.form.trace import Trace
 from sheetreader.form.visibility import Visibility
 from sheetreader.model.reading import Quad, Reading
 from sheetreader.recognition.recognisers import Recognisers
+from sheetreader.system.host import Beside
 from sheetreader.vision.view import View
 
 
@@ -21,7 +21,7 @@ def read(
     known: Sequence[str] = (),
     corners: Quad | None = None,
     trace: Trace | None = None,
-    beside: Executor | None = None,
+    beside: Beside | None = None,
 ) -> Reading:
     """Everything that is written on the sheet. `corners` point out a table that was not found.
 
@@ -31,7 +31,7 @@ def read(
     view, table = find_deal_table(recognisers, view, corners, trace)
     around: Callable[[], Margins] = partial(read_margins, recognisers, view, table, known)
     if beside:
-        around = beside.submit(around).result
+        around = beside(around)
     seen = Visibility(view.gray, table)
     rows, razem = read_rows(recognisers, view, table, seen, known)
     troubles = (*seen.troubles(), *blur_troubles(rows, seen.blur(), insisted=corners is not None))

@@ -4,6 +4,7 @@ from hypothesis import settings
 
 from sheetreader.archive.archive import Archive
 from sheetreader.recognition import tesseract
+from sheetreader.system.host import host
 from tests.support.helpers import SCRIPT
 from training.pages import filled, own_form, photographed
 
@@ -20,6 +21,8 @@ def _isolated(monkeypatch, tmp_path):
     monkeypatch.setenv("SHEETREADER_TESSERACT", "")
     monkeypatch.setenv("SHEETREADER_DEBUG", "1")
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    monkeypatch.setattr(host, "thread", None)  # `cli.main` lends these to the whole process
+    monkeypatch.setattr(host, "processes", None)
 
 
 @pytest.fixture

@@ -8,20 +8,49 @@ import sys
 
 import typer
 
-from sheetreader.cli import photos, season, serving, sheets
+from sheetreader.cli import (
+    backups,
+    blank,
+    editing,
+    importing,
+    photos,
+    players,
+    reading,
+    reviewing,
+    seasons,
+    serving,
+    sheets,
+    standings,
+)
 from sheetreader.cli.common import chosen, complain
+from sheetreader.cli.groups import Grouped
 from sheetreader.errors import InputError, SheetReaderError
+from sheetreader.system import desktop
 from sheetreader.system.interrupts import ending_promptly
 from sheetreader.texts import LANGUAGES, Language, system_language
 
 app = typer.Typer(
     help="Reads, checks and archives photographed score sheets of the card game 66.",
+    cls=Grouped,
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for _commands in (photos, sheets, season, serving):
+for _commands in (
+    reading,
+    blank,
+    importing,
+    sheets,
+    editing,
+    photos,
+    reviewing,
+    standings,
+    seasons,
+    players,
+    backups,
+    serving,
+):
     app.add_typer(_commands.app)
 
 
@@ -64,6 +93,7 @@ def main() -> None:
         os.environ.setdefault(variable, "1")
     atexit.register(gc.freeze)  # a last search for garbage would only delay the exit
     _set_up_streams()
+    desktop.lend()
     chosen.lang, sys.argv[1:] = _language_and_rest(sys.argv[1:])
     os.environ["LANGUAGE"] = chosen.lang  # the default of each command's own --lang
     try:

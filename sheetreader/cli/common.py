@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from sheetreader.photo.pages import Page
 
 Item = TypeVar("Item")
+STANDARD_INPUT = Path("-")
 MOST_NAMED = 100  # skipped files; the rest are counted
 
 
@@ -34,7 +35,10 @@ def _remember(lang: Language) -> Language:
     return lang
 
 
-Paths = Annotated[list[Path], typer.Argument(help="Photos, PDF scans, ZIPs or folders.", readable=False)]
+Paths = Annotated[
+    list[Path],
+    typer.Argument(help="Photos, PDF scans, ZIPs or folders; - is a file on standard input.", readable=False),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Lang = Annotated[
     Literal["pl", "en"],
@@ -53,47 +57,19 @@ Folder = Annotated[
 ]
 SheetId = Annotated[int, typer.Argument(metavar="ID", help="The sheet's number in `list`.")]
 Season = Annotated[str | None, typer.Option(help="Only this season.")]
-Players = Annotated[
-    tuple[str, str] | None, typer.Option(metavar="LEFT RIGHT", help="The players, whatever the sheet says.")
-]
 Known = Annotated[
     list[str] | None, typer.Option(metavar="NAME", help="A name to match the handwriting against; repeatable.")
 ]
-Start = Annotated[
-    tuple[int, int] | None,
-    typer.Option(metavar="A B", help="The score that the first game brings from an earlier sheet."),
-]
-GameTo = Annotated[Literal["7", "11"] | None, typer.Option("--to", help="The points that win a game.")]
-Penalty = Annotated[
-    int | None, typer.Option("--penalty", min=1, max=3, help="The game points that a false call costs.")
-]
-Bonus = Annotated[bool | None, typer.Option("--last-trick-bonus/--no-last-trick-bonus", help="The last trick adds 10.")]
-Nine = Annotated[
-    bool | None, typer.Option("--nine-exchange/--no-nine-exchange", help="The trump nine may be exchanged.")
-]
-MeldTrick = Annotated[
-    bool | None, typer.Option("--meld-needs-trick/--no-meld-needs-trick", help="A meld counts only after a trick.")
-]
-Closing = Annotated[bool | None, typer.Option("--closing/--no-closing", help="The stock may be closed.")]
-RunningPkt = Annotated[bool | None, typer.Option("--running-pkt/--no-running-pkt", help="pkt holds running totals.")]
-RunningLists = Annotated[
-    bool | None, typer.Option("--running-lists/--no-running-lists", help="Trick lists hold running totals.")
-]
-MeldsIn = Annotated[
-    bool | None, typer.Option("--melds-in-oczka/--no-melds-in-oczka", help="Melds are counted into oczka.")
-]
+Date = Annotated[str | None, typer.Option(help="The day played, such as 24.12.2025 or 2025-12-24.")]
+NewSeason = Annotated[str | None, typer.Option(help="The season's name.", show_default="the folder's name, on import")]
+Since = Annotated[str | None, typer.Option("--from", metavar="DAY", help="Only sheets of this day or later.")]
+Until = Annotated[str | None, typer.Option(metavar="DAY", help="Only sheets of this day or earlier.")]
 
 
-def given(context: typer.Context) -> dict[str, str]:
-    """The rule, player and start options of a command, as corrections by their addresses."""
-    from sheetreader.model.sheet import CHOICES
+def dated(date: str | None, season: str | None) -> dict[str, str]:
     from sheetreader.rules.corrections import normalised
 
-    options = context.params
-    typed = {f"rule.{rule}": str(options[rule]) for rule in CHOICES if options[rule] is not None}
-    typed |= {f"name.{side}": name for side, name in enumerate(options["players"] or (), 1)}
-    typed |= {"start": " ".join(map(str, options["start"]))} if options["start"] else {}
-    return dict(normalised(address, text) for address, text in typed.items())
+    return dict(normalised(address, text) for address, text in (("date", date), ("season", season)) if text is not None)
 
 
 def archive_folder(folder: Path | None) -> Path:
@@ -120,11 +96,27 @@ def complain(text: str) -> None:
     print(names.printable(text), file=sys.stderr, flush=True)
 
 
+def title_of(page: "Page", lang: Language) -> str:
+    source = names.printable(str(page.path))
+    return source if page.number == 1 else say("report.page", lang, source=source, page=page.number)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Laid out by hand: Rich needs seconds for thousands of rows."""
+    lines = [list(headings), *(["" if value is None else str(value) for value in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    lines.insert(1, ["-" * width for width in widths])
+    padded = ("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+    print("\n".join(map(names.printable, padded)), flush=True)
+
+
 def find_pages(paths: Iterable[Path], lang: Language, leave_out: Iterable[Path] = ()) -> list["Page"]:
     """The pages behind `paths`. What was skipped is named on stderr."""
     from sheetreader.photo import pages
+    from sheetreader.photo.formats import taken_in
 
-    found = pages.find_pages(paths, leave_out)
+    given = [taken_in(sys.stdin.buffer) if path == STANDARD_INPUT else path for path in paths]
+    found = pages.find_pages(given, leave_out)
     for skipped in found.skipped[:MOST_NAMED]:
         complain(say("files.skipped", lang, source=skipped.source, kind=say(f"kind.{skipped.kind or 'unknown'}", lang)))
     if len(found.skipped) > MOST_NAMED:

@@ -1,182 +1,89 @@
-"""The commands that store nothing: read, cells and blank."""
+"""The commands about a stored sheet's photos."""
 
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
 from sheetreader.cli import common as c
-from sheetreader.errors import UnreadableError
-from sheetreader.model import names
-from sheetreader.model.sheet import Settings, Sheet
-from sheetreader.texts import Language, say
-
-if TYPE_CHECKING:
-    from sheetreader.form.any_table import TableCell
-    from sheetreader.form.trace import Trace
-    from sheetreader.photo.pages import Page
+from sheetreader.cli.sheets import print_sheet
+from sheetreader.texts import say
 
 app = typer.Typer()
-OVERLAY, LAST_STAGE = "overlay", "6-verdict"  # two names of one picture
-DEBUG_WIDTH = 2400  # pixels
-
-
-def title_of(page: "Page", lang: Language) -> str:
-    source = names.printable(str(page.path))
-    return source if page.number == 1 else say("report.page", lang, source=source, page=page.number)
-
-
-def _head(page: "Page") -> dict[str, Any]:
-    from sheetreader.output.json_sheet import FORMAT
-
-    return {"format": FORMAT, "source": str(page.path), "page": page.number}
-
-
-def _refuse(page: "Page", error: UnreadableError, as_json: bool, lang: Language) -> None:
-    c.complain(f"{title_of(page, lang)}: {error.message(lang)}")
-    if as_json:
-        c.print_json(_head(page) | {"status": "unreadable", "error": error.message(lang), "cause": error.code})
-
-
-@dataclass(frozen=True)
-class _Job:
-    """What is done with each page, in a worker."""
-
-    settings: Settings
-    known: list[str]
-    overlay: bool
-    debug: bool
-
-    def __call__(self, page: "Page") -> tuple[Sheet | UnreadableError, dict[str, bytes]]:
-        """The result, and its pictures by the endings of their names."""
-        from sheetreader.form.trace import Trace
-        from sheetreader.reader import read_page
-        from sheetreader.rules.check import check
-
-        trace = Trace()
-        try:
-            result: Sheet | UnreadableError = check(read_page(page, self.known, trace=trace), self.settings)
-        except UnreadableError as error:
-            result = error.with_traceback(None)
-        return result, self._pictures(page, result, trace) if self.overlay or self.debug else {}
-
-    def _pictures(self, page: "Page", result: Sheet | UnreadableError, trace: "Trace") -> dict[str, bytes]:
-        from sheetreader.output.debug import stage_pictures
-        from sheetreader.output.pictures import jpeg, overlay
-        from sheetreader.photo.loading import load
-
-        pictures = {name: jpeg(picture, DEBUG_WIDTH) for name, picture in stage_pictures(trace)} if self.debug else {}
-        if isinstance(result, Sheet):
-            pictures[OVERLAY] = jpeg(overlay(load(page, colour=True), result))
-        return pictures
-
-
-def _stems(pages: list["Page"]) -> Iterator[tuple[str, str]]:
-    """For each page, what the names of its pictures begin and end with: never the same twice."""
-    seen: dict[str, int] = {}
-    for page in pages:
-        stem = page.path.stem if page.number == 1 else f"{page.path.stem}-page{page.number}"
-        count = seen[stem.casefold()] = seen.get(stem.casefold(), 0) + 1
-        yield stem, f"{count if count > 1 else ''}.jpg"
-
-
-def _save(pictures: dict[str, bytes], stem: tuple[str, str], overlay: Path | None, debug: Path | None) -> None:
-    for name, picture in pictures.items():
-        if overlay and name == OVERLAY:
-            c.write_file(overlay / f"{stem[0]}.{name}{stem[1]}", picture)
-        if debug:
-            c.write_file(debug / f"{stem[0]}.{LAST_STAGE if name == OVERLAY else name}{stem[1]}", picture)
 
 
 @app.command()
-def read(
-    context: typer.Context,
-    paths: c.Paths,
+def photos(
+    sheet: c.SheetId,
     lang: c.Lang,
+    use: Annotated[int | None, typer.Option(metavar="N", help="Go by this photo.")] = None,
+    separate: Annotated[
+        int | None, typer.Option(metavar="N", help="This photo is of another sheet: make it one of its own.")
+    ] = None,
+    folder: c.Folder = None,
     as_json: c.AsJson = False,
-    strict: Annotated[
-        bool, typer.Option("--strict", help="Exit with 3 if a sheet holds a mistake or a doubt.")
-    ] = False,
-    overlay: Annotated[Path | None, typer.Option(metavar="DIR", help="Save each photo with its readings here.")] = None,
-    debug: Annotated[Path | None, typer.Option(metavar="DIR", help="Save a picture of each stage here.")] = None,
-    jobs: c.Jobs = None,
-    players: c.Players = None,
-    known: c.Known = None,
-    start: c.Start = None,
-    game_to: c.GameTo = None,
-    false_call_penalty: c.Penalty = None,
-    last_trick_bonus: c.Bonus = None,
-    nine_exchange: c.Nine = None,
-    meld_needs_trick: c.MeldTrick = None,
-    closing: c.Closing = None,
-    running_pkt: c.RunningPkt = None,
-    running_lists: c.RunningLists = None,
-    melds_in_oczka: c.MeldsIn = None,
 ) -> None:
-    """Read and check photos of score sheets."""
-    from sheetreader.output.json_sheet import sheet_record
-    from sheetreader.rules.corrections import settings_of
-    from sheetreader.system import batch
-
-    job = _Job(settings_of(c.given(context)), known or [], overlay is not None, debug is not None)
-    pages, failed, faulty = c.find_pages(paths, lang), False, False
-    results = c.with_progress(batch.run(job, pages, jobs), len(pages), lang)
-    for page, stem, done in zip(pages, _stems(pages), results, strict=True):
-        result, pictures = (done, {}) if isinstance(done, UnreadableError) else done
-        if isinstance(result, UnreadableError):
-            _refuse(page, result, as_json, lang)
-            failed = True
-        elif as_json:
-            c.print_json(_head(page) | sheet_record(result, lang))
+    """List a sheet's photos, or choose one."""
+    if use is not None and separate is not None:
+        raise typer.BadParameter("give --use or --separate, not both")
+    archive = c.open_archive(folder)
+    if use is not None:
+        archive.choose(sheet, use)
+    if separate is not None:
+        c.complain(say("archive.separated", lang, id=archive.separate(sheet, separate)))
+    stored = archive.get(sheet)
+    for number, (shot, taken) in enumerate(archive.shots(stored), 1):
+        shown, path = stored.shown in shot.readings, shot.photo and str(archive.originals.path(shot.photo))
+        if as_json:
+            about = {"id": stored.id, "number": number, "source": shot.source, "page": shot.page, "photo": shot.photo}
+            c.print_json(about | {"path": path, "taken": taken, "added": shot.added, "shown": shown})
         else:
-            from sheetreader.output.terminal import report
-
-            c.show(report(result, title_of(page, lang), lang))
-        faulty |= isinstance(result, Sheet) and result.status != "ok"
-        _save(pictures, stem, overlay, debug)
-    raise typer.Exit(1 if failed else 3 if strict and faulty else 0)
-
-
-def _show_tables(found: list["TableCell"], lang: Language) -> None:
-    from rich.table import Table
-
-    for number in sorted({cell.table for cell in found}):
-        texts = {(x.row, x.column): x.text.rstrip("?") + "?" * x.doubtful for x in found if x.table == number}
-        table = Table(title=say("report.table", lang, number=number + 1), show_header=False)
-        for row in sorted({row for row, _ in texts}):
-            table.add_row(*(texts.get((row, column), "") for column in sorted({column for _, column in texts})))
-        c.show(table)
+            words = shot.source, taken, path or say("archive.typed", lang), shown and say("archive.shown", lang)
+            c.tell(f"{number}. {', '.join(word for word in words if word)}")
 
 
 @app.command()
-def cells(paths: c.Paths, lang: c.Lang, as_json: c.AsJson = False, jobs: c.Jobs = None) -> None:
-    """Read the numbers in any ruled table, without the rules of 66."""
-    from sheetreader.reader import read_tables
-    from sheetreader.system import batch
-
-    pages, failed = c.find_pages(paths, lang), False
-    for page, result in zip(pages, c.with_progress(batch.run(read_tables, pages, jobs), len(pages), lang), strict=True):
-        if isinstance(result, UnreadableError):
-            _refuse(page, result, as_json, lang)
-            failed = True
-        elif as_json:
-            c.print_json(_head(page) | {"cells": [asdict(x) | {"confidence": round(x.confidence, 4)} for x in result]})
-        else:
-            c.tell(title_of(page, lang))
-            _show_tables(result, lang)
-    raise typer.Exit(int(failed))
-
-
-@app.command()
-def blank(
-    out: Annotated[Path, typer.Argument(metavar="OUT.pdf")],
+def corners(
+    sheet: c.SheetId,
+    points: Annotated[
+        tuple[float, float, float, float, float, float, float, float],
+        typer.Argument(metavar="X Y X Y X Y X Y", help="The table's four corners, in the upright photo's pixels."),
+    ],
     lang: c.Lang,
-    bw: Annotated[bool, typer.Option("--bw", help="In black and white.")] = False,
+    folder: c.Folder = None,
+    as_json: c.AsJson = False,
 ) -> None:
-    """Make a sheet to print."""
-    from sheetreader.output.blank import draw_blank
+    """Point out the table on a stored sheet's photo, and read it again."""
+    from sheetreader.archive import rereading
+    from sheetreader.photo.loading import load
 
-    c.write_file(out, draw_blank(lang, colour=not bw)[0])
-    c.tell(say("report.written", lang, path=out))
+    archive = c.open_archive(folder)
+    size = load(archive.page(archive.get(sheet)), side=256).size
+    rereading.point_out(archive, sheet, rereading.outline(list(zip(points[::2], points[1::2], strict=True)), size))
+    print_sheet(archive, sheet, as_json, lang)
+
+
+@app.command()
+def reread(
+    lang: c.Lang,
+    sheets: Annotated[list[int] | None, typer.Argument(metavar="[ID...]", help="By default, all.")] = None,
+    folder: c.Folder = None,
+    as_json: c.AsJson = False,
+    jobs: c.Jobs = None,
+) -> None:
+    """Read stored photos again with the current model; corrections stay."""
+    from sheetreader.archive import rereading
+
+    archive, failed = c.open_archive(folder), False
+    sheets = sheets or [each.id for each in archive.sheets()]
+    for sheet, error in zip(
+        sheets, c.with_progress(rereading.reread(archive, sheets, jobs), len(sheets), lang), strict=True
+    ):
+        failed |= error is not None
+        text = error.message(lang) if error else say("archive.reread", lang)
+        if as_json:
+            c.print_json(
+                {"id": sheet, "result": "unreadable", "error": text} if error else {"id": sheet, "result": "reread"}
+            )
+        else:
+            (c.complain if error else c.tell)(f"{say('word.sheet', lang)} {sheet}: {text}")
+    raise typer.Exit(int(failed))

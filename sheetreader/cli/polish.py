@@ -10,6 +10,7 @@ from typing import Any
 import typer
 
 from sheetreader import texts
+from sheetreader.cli.groups import grouped
 
 # Typer's messages cannot be given in another language, so they are told by their wording.
 _MESSAGES = {
@@ -107,15 +108,13 @@ def _help(context: Any) -> str:
         kind: [_row(parameter, context) for parameter in shown if parameter.param_type_name == kind]
         for kind in ("argument", "option")
     }
-    sections["command"] = [
-        (word, about_command(f"{name} {word}".strip()) or inner.help or "")
-        for word, inner in getattr(command, "commands", {}).items()
-        if not inner.hidden
-    ]
     for kind, rows in sections.items():
         if rows:
             with page.section(_say(f"{kind}s")):
                 page.write_dl(rows)
+    for group, words in grouped(getattr(command, "commands", {})):
+        with page.section(catalogue()["groups"][group]):
+            page.write_dl([(word, about_command(word) or "") for word in words])
     return str(page.getvalue()).rstrip("\n")
 
 

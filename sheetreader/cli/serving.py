@@ -55,11 +55,9 @@ def _open_browser(address: str, lang: Language) -> None:
 
 def _tell_addresses(running: "Running", guard: "Guard", lang: Language) -> str:
     """Returns the one for this computer."""
-    from sheetreader.web.network import phone_urls
-
     here = f"http://127.0.0.1:{running.port}/{'connect' if running.lan else ''}"
     c.tell(say("web.on_this_computer", lang, address=here))
-    if running.lan and (addresses := phone_urls(running.port, guard.secret())):
+    if addresses := guard.phone_urls(running.port):
         c.tell(say("web.on_the_phone", lang, address=addresses[0]))
         _print_code(addresses[0])
     elif running.lan:
@@ -144,8 +142,9 @@ def serve(
 ) -> None:
     """Start the web page, or find the one that is running."""
     from sheetreader.web.guard import Guard
+    from sheetreader.web.network import home_addresses
 
-    guard = Guard(c.archive_folder(folder), lan)
+    guard = Guard(c.archive_folder(folder), lan, home_addresses)
     with closing(_instance(guard.folder)) as instance:
         running = instance.claim()
         if running and lan and not running.lan:  # one that phones cannot reach makes way
@@ -155,7 +154,7 @@ def serve(
             guard.secret(renew=True)
         if running is None:
             _run(instance, guard, port, browser, lang)
-        here = _tell_addresses(running, guard, lang)
+        here = _tell_addresses(running, Guard(guard.folder, running.lan, home_addresses), lang)
     c.tell(say("web.running_already", lang))
     if browser:
         _open_browser(here, lang)

@@ -1,121 +1,105 @@
-"""The commands that put sheets into the archive and say which of them count."""
+"""The commands that show stored sheets, and say which of them count."""
 
-import sys
-from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sheetreader.cli import common as c
-from sheetreader.cli import repairs, safekeeping
-from sheetreader.cli.photos import title_of
-from sheetreader.cli.repairs import Date, NewSeason, dated, show
+from sheetreader.cli.standings import is_missing, league_of, selection_of
+from sheetreader.errors import ArchiveError
 from sheetreader.texts import Language, say
 
 if TYPE_CHECKING:
     from sheetreader.archive.archive import Archive
-    from sheetreader.archive.importing import Outcome
-    from sheetreader.photo.pages import Page
+    from sheetreader.archive.summary import Summary
 
 app = typer.Typer()
 SheetIds = Annotated[list[int], typer.Argument(metavar="ID...")]
+_LISTED = ("id", "date", "players", "status", "season", "photographed", "doubts", "games", "continues", "duplicate_of")
 
 
-@app.command("import")
-def import_(
-    context: typer.Context,
-    paths: c.Paths,
+def _by_evening(sheets: Sequence["Summary"], lang: Language) -> Iterator[Sequence[object]]:
+    for index, sheet in enumerate(sheets):
+        if index and sheet.date != sheets[index - 1].date:
+            yield [None] * 6
+        players = ", ".join(" - ".join(name or "?" for name in pair) for pair in sheet.pairs)
+        games = ", ".join(f"{left}:{right}" for left, right in sheet.games)
+        status = say(f"status.{'possible_duplicate' if sheet.duplicate_of else sheet.verdict}", lang)
+        yield sheet.id, sheet.date, sheet.season, players, games, status
+
+
+@app.command("list")
+def list_(
     lang: c.Lang,
+    season: c.Season = None,
+    since: c.Since = None,
+    until: c.Until = None,
+    removed: Annotated[bool, typer.Option("--removed", help="List the removed sheets instead.")] = False,
     folder: c.Folder = None,
     as_json: c.AsJson = False,
-    date: Date = None,
-    season: NewSeason = None,
-    jobs: c.Jobs = None,
-    players: c.Players = None,
-    known: c.Known = None,
-    start: c.Start = None,
-    game_to: c.GameTo = None,
-    false_call_penalty: c.Penalty = None,
-    last_trick_bonus: c.Bonus = None,
-    nine_exchange: c.Nine = None,
-    meld_needs_trick: c.MeldTrick = None,
-    closing: c.Closing = None,
-    running_pkt: c.RunningPkt = None,
-    running_lists: c.RunningLists = None,
-    melds_in_oczka: c.MeldsIn = None,
 ) -> None:
-    """Read photos and store them in the archive."""
-    from sheetreader.archive import folder_names, rereading
-    from sheetreader.archive.importing import import_pages
-    from sheetreader.archive.register import Register
-    from sheetreader.league import roster
-    from sheetreader.reports.questions import needs_a_look
-
-    said, archive = c.given(context) | dated(date, season), c.open_archive(folder)
-    pages = c.find_pages(paths, lang, leave_out=[archive.folder / name for name in ("photos", "waiting", "incoming")])
-    with archive.transaction() as store:
-        people = Register.of(store)
-    places = [(page, folder_names.said_by(page.folders, people) | said) for page in pages]
-    counts, touched, failures = Counter[str](), set(), []
-    known_before, added = roster.known(archive), set()
-    outcomes = c.with_progress(import_pages(archive, places, known or [], jobs), len(pages), lang)
-    for page, outcome in zip(pages, outcomes, strict=True):
-        counts[outcome.result] += 1
-        touched.add(outcome.id)
-        if outcome.result == "added":
-            added.add(outcome.id)
-        if outcome.error:
-            failures.append(f"{title_of(page, lang)}: {outcome.error.message(lang)}")
-        _report(archive, page, outcome, as_json, lang)
-    rereading.at_new_names(archive, known_before, jobs)
-    sheets = archive.sheets()
-    for name in sorted({each.season or "" for each in sheets if each.id in added and people.is_closed(each.season)}):
-        c.complain(say("seasons.added_to_closed", lang, name=name))
-    look = sum(sheet.id in touched and needs_a_look(sheet) for sheet in sheets)
-    totals = {result: counts[result] for result in ("updated", "duplicate", "unreadable")}
-    tell = c.complain if as_json else c.tell
-    tell(say("archive.summary", lang, added=counts["added"] + counts["possible_duplicate"], look=look, **totals))
-    if look:
-        tell(say("archive.review_hint", lang))
-    for line in failures:
-        c.complain(line)
-    raise typer.Exit(int(bool(failures)))
-
-
-def _report(archive: "Archive", page: "Page", outcome: "Outcome", as_json: bool, lang: Language) -> None:
-    """One page's line. A retake says what it changed, and the verdict after that."""
-    from sheetreader.output import messages
-    from sheetreader.reports import changes
-
-    stored = archive.get(outcome.id, removed_too=True) if outcome.id and outcome.replaced else None
-    changed = archive.changes(stored, outcome.replaced) if stored and outcome.replaced else []
-    told = [*changes.lines(stored.sheet, changed, lang), messages.verdict(stored.sheet, lang)] if stored else []
-    if as_json:
-        record: dict[str, object] = {"id": outcome.id, "source": str(page.path), "page": page.number}
-        record["result"] = outcome.result
-        if outcome.error:
-            record["error"] = outcome.error.message(lang)
-        if stored:
-            record["changes"] = [
-                {"cell": each.now.address, "was": each.was.text if each.was else "", "now": each.now.text}
-                for each in changed
-            ]
-            record["message"] = " ".join(told)
-        c.print_json(record | {flag: True for flag in ("removed", "mended") if getattr(outcome, flag)})
-    if outcome.error or (as_json and not outcome.removed):
+    """List the stored sheets."""
+    league = league_of(folder, selection_of(season, since, until), lang)
+    sheets = league.selection.of(league.archive.sheets(removed=True)) if removed else league.sheets
+    if not sheets and is_missing(league):
         return
-    key = "stays_removed" if outcome.removed else "clearer" if stored and outcome.result == "duplicate" else None
-    line = f"{title_of(page, lang)}: {say(f'archive.{key or outcome.result}', lang, id=outcome.id)}"
-    (c.complain if as_json else c.tell)(line)
-    for sentence in [say("archive.mended", lang), *told] if outcome.mended else told:
-        c.tell(f"  {sentence}")
+    if as_json:
+        for sheet in sheets:
+            c.print_json({field: getattr(sheet, field) for field in (*_LISTED, "verdict")})
+    elif sheets:
+        headings = [say(f"word.{key}", lang) for key in ("sheet", "date", "season", "players", "games", "status")]
+        c.print_table(headings, _by_evening(sheets, lang))
+    else:
+        c.tell(say("filter.nothing" if league.everything else "archive.empty", lang))
 
 
-@app.command("show")
-def show_(sheet: c.SheetId, lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = False) -> None:
+def print_sheet(archive: "Archive", sheet: int, as_json: bool, lang: Language, removed_too: bool = False) -> None:
+    from sheetreader.export import stored_record
+
+    stored = archive.get(sheet, removed_too)
+    if stored.damaged:
+        raise ArchiveError("damaged_reading", {"id": stored.id})
+    if as_json:
+        c.print_json(stored_record(archive, stored, lang))
+    else:
+        from sheetreader.league import links
+        from sheetreader.output.terminal import report
+
+        about = f"{say('word.sheet', lang)} {stored.id}", stored.date, stored.season, stored.source
+        c.show(report(stored.sheet, ", ".join(filter(None, about)), lang))
+        for line in links.of(archive, stored).lines(stored.id, lang):
+            c.tell(line)
+    if stored.removed:
+        c.complain(say("archive.removed", lang, id=stored.id))
+    elif stored.duplicate_of:
+        c.complain(say("archive.in_question", lang, id=stored.id, other=stored.duplicate_of))
+
+
+@app.command()
+def show(sheet: c.SheetId, lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = False) -> None:
     """Show a stored sheet, with its corrections."""
-    show(c.open_archive(folder), sheet, as_json, lang)
+    print_sheet(c.open_archive(folder), sheet, as_json, lang)
+
+
+@app.command("links")
+def list_links(sheet: c.SheetId, lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = False) -> None:
+    """Show the sheets that share a game with this one, and the unfinished games that it may continue."""
+    from sheetreader.league import links
+
+    archive = c.open_archive(folder)
+    found = links.of(archive, archive.get(sheet))
+    if as_json:
+        c.print_json({"id": sheet} | found.record())
+        return
+    for line in found.lines(sheet, lang):
+        c.tell(line)
+    if found.offers and not found.earlier:
+        for line in (say("links.offers", lang), *(links.label(offer, lang) for offer in found.offers)):
+            c.tell(line)
+    elif not (found.earlier or found.later):
+        c.tell(say("links.no_offers", lang))
 
 
 @app.command("set")
@@ -123,13 +107,13 @@ def set_(
     lang: c.Lang,
     sheets: Annotated[list[int] | None, typer.Argument(metavar="[ID...]")] = None,
     in_season: Annotated[str | None, typer.Option(help="Change every sheet of this season.")] = None,
-    date: Date = None,
-    season: NewSeason = None,
+    date: c.Date = None,
+    season: c.NewSeason = None,
     folder: c.Folder = None,
     as_json: c.AsJson = False,
 ) -> None:
     """Change the day or the season of many sheets at once."""
-    if not (said := dated(date, season)) or not (sheets or in_season is not None):
+    if not (said := c.dated(date, season)) or not (sheets or in_season is not None):
         raise typer.BadParameter("name sheets or --in-season, and give --date or --season")
     from sheetreader.league import seasons
 
@@ -169,68 +153,3 @@ def remove(sheets: SheetIds, lang: c.Lang, folder: c.Folder = None, as_json: c.A
 def restore(sheets: SheetIds, lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = False) -> None:
     """Bring removed sheets back."""
     _set_removed(sheets, "restored", folder, as_json, lang)
-
-
-@app.command()
-def settle(
-    sheet: c.SheetId,
-    answer: Annotated[Literal["same", "different"], typer.Argument()],
-    lang: c.Lang,
-    folder: c.Folder = None,
-    as_json: c.AsJson = False,
-) -> None:
-    """Say whether a possible duplicate is the same sheet."""
-    from sheetreader.archive import importing
-
-    archive = c.open_archive(folder)
-    show(archive, importing.settle(archive, sheet, answer == "same"), as_json, lang)
-
-
-@app.command()
-def reread(
-    lang: c.Lang,
-    sheets: Annotated[list[int] | None, typer.Argument(metavar="[ID...]", help="By default, all.")] = None,
-    folder: c.Folder = None,
-    as_json: c.AsJson = False,
-    jobs: c.Jobs = None,
-) -> None:
-    """Read stored photos again with the current model; corrections stay."""
-    from sheetreader.archive import rereading
-
-    archive, failed = c.open_archive(folder), False
-    sheets = sheets or [each.id for each in archive.sheets()]
-    for sheet, error in zip(
-        sheets, c.with_progress(rereading.reread(archive, sheets, jobs), len(sheets), lang), strict=True
-    ):
-        failed |= error is not None
-        text = error.message(lang) if error else say("archive.reread", lang)
-        if as_json:
-            c.print_json(
-                {"id": sheet, "result": "unreadable", "error": text} if error else {"id": sheet, "result": "reread"}
-            )
-        else:
-            (c.complain if error else c.tell)(f"{say('word.sheet', lang)} {sheet}: {text}")
-    raise typer.Exit(int(failed))
-
-
-@app.command()
-def review(
-    lang: c.Lang,
-    sheets: Annotated[list[int] | None, typer.Argument(metavar="[ID...]", help="By default, all.")] = None,
-    folder: c.Folder = None,
-    as_json: c.AsJson = False,
-) -> None:
-    """Walk through the open doubts. Without a terminal, list them."""
-    from sheetreader.cli import reviewing
-    from sheetreader.reports.questions import needs_a_look
-
-    archive = c.open_archive(folder)
-    sheets = sheets or [each.id for each in archive.sheets() if each.doubts or needs_a_look(each)]
-    if as_json or not sys.stdin.isatty():
-        reviewing.list_questions(archive, sheets, as_json, lang)
-    else:
-        reviewing.ask_questions(archive, sheets, lang)
-
-
-app.add_typer(repairs.app)
-app.add_typer(safekeeping.app)

@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from sheetreader.export.paper import Paper, Type
 from sheetreader.league.standings import Standing
-from sheetreader.model.reading import SUITS
 from sheetreader.output.day_words import day_in_figures
+from sheetreader.output.pdf import Pdf, Type
 from sheetreader.reports.chart import MOST_CURVES, chart
 from sheetreader.reports.league import League
 from sheetreader.texts import say
@@ -45,7 +44,7 @@ class Block:
 class _Poster:
     def __init__(self, league: League) -> None:
         self.league, self.table, self.lang = league, league.table, league.lang
-        self.paper = Paper(f"{league.title}: {league.kind}", league.lang)
+        self.pdf = Pdf(f"{league.title}: {league.kind}", league.lang)
         count = len(self.table.players)
         self.one_page = count <= MOST_ON_ONE_PAGE
         self.row = min(max((56 if self.one_page else 170) / max(count, 1), 5.9), 14 if self.one_page else 11)
@@ -56,62 +55,62 @@ class _Poster:
         return say(key, self.lang, **values)
 
     def banner(self) -> None:
-        paper, league = self.paper, self.league
-        paper.box(LEFT, TOP, WIDTH, 29, GREEN, radius=3)
-        paper.text(LEFT + 7, TOP + 6, f"{self.say('league.game')} · {league.kind}".upper(), Type(9, MEDALS[1], "bold"))
-        paper.title(LEFT + 7, TOP + 14.5, league.title, Type(26, WHITE, "bold"), room=WIDTH - 54)
-        paper.text(LEFT + 7, TOP + 23.3, "  ·  ".join(league.facts), Type(10.5, PALE_GREEN), room=WIDTH - 54)
+        pdf, league = self.pdf, self.league
+        pdf.box(LEFT, TOP, WIDTH, 29, GREEN, radius=3)
+        pdf.text(LEFT + 7, TOP + 6, f"{self.say('league.game')} · {league.kind}".upper(), Type(9, MEDALS[1], "bold"))
+        pdf.title(LEFT + 7, TOP + 14.5, league.title, Type(26, WHITE, "bold"), room=WIDTH - 54)
+        pdf.text(LEFT + 7, TOP + 23.3, "  ·  ".join(league.facts), Type(10.5, PALE_GREEN), room=WIDTH - 54)
         for index, suit in enumerate(("hearts", "spades", "diamonds", "clubs")):
             x = RIGHT - 43 + 9.4 * index
-            paper.box(x, TOP + 8.5, 8.2, 12, WHITE, radius=1.1)
+            pdf.box(x, TOP + 8.5, 8.2, 12, WHITE, radius=1.1)
             colour = RED if suit in ("hearts", "diamonds") else INK
-            paper.text(x + 4.1, TOP + 14.6, SUITS[suit], Type(17, colour, "suits"), "centre")
+            pdf.suit(x + 4.1, TOP + 14.5, suit, 4.6, colour)
 
     def running_head(self) -> None:
-        self.paper.text(LEFT, TOP + 2, self.league.title, Type(13, GREEN, "bold"), room=120)
-        self.paper.text(RIGHT, TOP + 2, self.league.period, Type(10, QUIET), "right")
-        self.paper.line([(LEFT, TOP + 6), (RIGHT, TOP + 6)], GREEN, 0.5)
+        self.pdf.text(LEFT, TOP + 2, self.league.title, Type(13, GREEN, "bold"), room=120)
+        self.pdf.text(RIGHT, TOP + 2, self.league.period, Type(10, QUIET), "right")
+        self.pdf.line([(LEFT, TOP + 6), (RIGHT, TOP + 6)], GREEN, 0.5)
 
     def footer(self, page: int, pages: int) -> None:
         today = day_in_figures(datetime.date.today().isoformat(), self.lang)
-        self.paper.text(LEFT, FOOTER, self.say("league.as_of", day=today), Type(8, QUIET))
+        self.pdf.text(LEFT, FOOTER, self.say("league.as_of", day=today), Type(8, QUIET))
         if pages > 1:
-            self.paper.text(RIGHT, FOOTER, self.say("league.page", page=page, pages=pages), Type(8, QUIET), "right")
+            self.pdf.text(RIGHT, FOOTER, self.say("league.page", page=page, pages=pages), Type(8, QUIET), "right")
 
     def heading(self, top: float, title: str, explanation: str) -> None:
-        self.paper.text(LEFT, top + 2.2, self.say(title), Type(13, GREEN, "bold"))
-        self.paper.text(LEFT, top + 7.4, explanation, NOTE, room=WIDTH)
+        self.pdf.text(LEFT, top + 2.2, self.say(title), Type(13, GREEN, "bold"))
+        self.pdf.text(LEFT, top + 7.4, explanation, NOTE, room=WIDTH)
 
     def ranking(self, players: Sequence[Standing], top: float, _room: float) -> None:
-        paper, heads = self.paper, Type(9, GREEN, "bold")
+        pdf, heads = self.pdf, Type(9, GREEN, "bold")
         for key, x in COLUMNS.items():
-            paper.text(x, top + 4, self.say(f"standings.{key}"), heads, "centre")
-        paper.text(NAMES, top + 4, self.say("standings.player"), heads)
+            pdf.text(x, top + 4, self.say(f"standings.{key}"), heads, "centre")
+        pdf.text(NAMES, top + 4, self.say("standings.player"), heads)
         for index, each in enumerate(players):
             y = top + COLUMN_HEADS + index * self.row
             if index % 2 == 0:
-                paper.box(LEFT, y, WIDTH, self.row, STRIPE)
+                pdf.box(LEFT, y, WIDTH, self.row, STRIPE)
             self.ranking_row(each, y + self.row / 2)
         for y, width in ((top + COLUMN_HEADS, 0.5), (top + COLUMN_HEADS + len(players) * self.row, 0.25)):
-            paper.line([(LEFT, y), (RIGHT, y)], GREEN, width)
+            pdf.line([(LEFT, y), (RIGHT, y)], GREEN, width)
 
     def ranking_row(self, each: Standing, y: float) -> None:
-        paper, size = self.paper, min(5.5 + 0.9 * self.row, 17)
+        pdf, size = self.pdf, min(5.5 + 0.9 * self.row, 17)
         plain, bold = Type(size, INK), Type(size, INK, "bold")
         if each.won and each.place in MEDALS:
-            paper.disc(COLUMNS["place"], y, min(0.42 * self.row, 4.8), MEDALS[each.place])
-        paper.text(COLUMNS["place"], y, str(each.place), bold, "centre")
-        paper.title(NAMES, y, each.player, bold, room=NAMES_ROOM)
+            pdf.disc(COLUMNS["place"], y, min(0.42 * self.row, 4.8), MEDALS[each.place])
+        pdf.text(COLUMNS["place"], y, str(each.place), bold, "centre")
+        pdf.title(NAMES, y, each.player, bold, room=NAMES_ROOM)
         for key, value in (("games", each.games), ("won", each.won), ("lost", each.lost), ("pkt", each.pkt)):
             type_ = Type(size, GREEN, "bold") if key == "won" else plain
-            paper.text(COLUMNS[key], y, str(value), type_, "centre", room=16)
-        paper.text(PERCENT, y, each.percent, plain, "right")
-        paper.box(BAR, y - 1, BAR_LENGTH, 2, PALE_GREY)
-        paper.box(BAR, y - 1, BAR_LENGTH * (each.share or 0), 2, MID_GREEN)
+            pdf.text(COLUMNS[key], y, str(value), type_, "centre", room=16)
+        pdf.text(PERCENT, y, each.percent, plain, "right")
+        pdf.box(BAR, y - 1, BAR_LENGTH, 2, PALE_GREY)
+        pdf.box(BAR, y - 1, BAR_LENGTH * (each.share or 0), 2, MID_GREEN)
 
     def notes(self, lines: Sequence[str], top: float, _room: float) -> None:
         for index, line in enumerate(lines):
-            self.paper.text(LEFT, top - 1 + index * NOTE_LINE, line, NOTE)
+            self.pdf.text(LEFT, top - 1 + index * NOTE_LINE, line, NOTE)
 
     def closers(self, top: float, _room: float) -> None:
         closers, explanation = self.table.closers(), self.table.about_closers(self.lang)
@@ -124,67 +123,67 @@ class _Poster:
             x, y = LEFT + column * width, top + HEADING - 1 + line * (CLOSER_LINE + 1)
             failed = self.say("league.failed_of", failed=each.figures["closed_failed"], closed=each.figures["closed"])
             figures = Type(9, RED)
-            self.paper.box(x, y, width - 2, CLOSER_LINE, PALE_RED, radius=1.5)
+            self.pdf.box(x, y, width - 2, CLOSER_LINE, PALE_RED, radius=1.5)
             room = width - 9 - figures.width(failed)
-            self.paper.text(x + 2.5, y + CLOSER_LINE / 2, each.player, Type(10, INK, "bold"), room=room)
-            self.paper.text(x + width - 4.5, y + CLOSER_LINE / 2, failed, figures, "right")
+            self.pdf.text(x + 2.5, y + CLOSER_LINE / 2, each.player, Type(10, INK, "bold"), room=room)
+            self.pdf.text(x + width - 4.5, y + CLOSER_LINE / 2, failed, figures, "right")
 
     def best_only(self) -> str:
         return self.say("league.best_only", count=MOST_CURVES) if self.table.players[MOST_CURVES:] else ""
 
     def cross_table(self, top: float, _room: float) -> None:
-        paper, players, row = self.paper, self.crossed, self.cross_row
+        pdf, players, row = self.pdf, self.crossed, self.cross_row
         with_scores, named = len(players) <= MOST_WITH_SCORES, len(players) <= MOST_NAMED_COLUMNS
         explanation = self.say("league.cross_scores" if with_scores else "league.cross_wins")
         self.heading(top, "word.head_to_head", f"{explanation} {self.best_only()}")
         top, left = top + HEADING - 1, LEFT + (42 if with_scores else 36)
         column, size = (RIGHT - left) / len(players), min(4.2 + 0.9 * row, 11)
-        paper.box(LEFT, top, WIDTH, row, GREEN)
+        pdf.box(LEFT, top, WIDTH, row, GREEN)
         for index, each in enumerate(players):
             x, y = left + (index + 0.5) * column, top + (index + 1.5) * row
             head = each.player if named else str(index + 1)
-            paper.text(x, top + row / 2, head, Type(size, WHITE, "bold"), "centre", room=column - 1.2)
+            pdf.text(x, top + row / 2, head, Type(size, WHITE, "bold"), "centre", room=column - 1.2)
             if not named:
-                paper.text(LEFT + 4.5, y, str(index + 1), Type(size, QUIET), "right")
+                pdf.text(LEFT + 4.5, y, str(index + 1), Type(size, QUIET), "right")
             name_at = LEFT + (1.5 if named else 6)
-            paper.text(name_at, y, each.player, Type(size, INK, "bold"), room=left - name_at - 1)
-            paper.box(x - column / 2, y - row / 2, column, row, PALE_GREY)
+            pdf.text(name_at, y, each.player, Type(size, INK, "bold"), room=left - name_at - 1)
+            pdf.box(x - column / 2, y - row / 2, column, row, PALE_GREY)
             for at, other in enumerate(players):
                 if duel := each.against.get(other.player):
                     ahead = duel.won > duel.lost
                     if ahead:
-                        paper.box(left + at * column, y - row / 2, column, row, PALE_GREEN)
+                        pdf.box(left + at * column, y - row / 2, column, row, PALE_GREEN)
                     text = f"{duel.won} : {duel.lost}" if with_scores else str(duel.won)
                     type_ = Type(size, GREEN, "bold") if ahead else Type(size, INK)
-                    paper.text(left + (at + 0.5) * column, y, text, type_, "centre", room=column - 0.6)
+                    pdf.text(left + (at + 0.5) * column, y, text, type_, "centre", room=column - 0.6)
         bottom = top + (len(players) + 1) * row
         for index in range(len(players) + 1):
-            paper.line([(LEFT, bottom - index * row), (RIGHT, bottom - index * row)], LINE)
-            paper.line([(left + index * column, top + row), (left + index * column, bottom)], LINE)
+            pdf.line([(LEFT, bottom - index * row), (RIGHT, bottom - index * row)], LINE)
+            pdf.line([(left + index * column, top + row), (left + index * column, bottom)], LINE)
 
     def chart(self, top: float, room: float) -> None:
-        paper, count = self.paper, len(self.crossed)
+        pdf, count = self.pdf, len(self.crossed)
         self.heading(top, "standings.chart", f"{self.say('league.chart_explained')} {self.best_only()}")
         height = min(room - HEADING - CHART_FOOT - 1, HIGHEST_CHART)
         left, right, bottom = LEFT + 8, RIGHT - 45, top + HEADING + 1 + height
         gap = min(height / count, 5.0)
         plot, size = chart(self.table, gap / height), min(2.3 * gap, 10.5)
         for won, level in plot.levels:
-            paper.line([(left, bottom - level * height), (right, bottom - level * height)], LINE)
-            paper.text(left - 2, bottom - level * height, str(won), NOTE, "right")
+            pdf.line([(left, bottom - level * height), (right, bottom - level * height)], LINE)
+            pdf.text(left - 2, bottom - level * height, str(won), NOTE, "right")
         for day, share in plot.days:
             x = left + share * (right - left)
-            paper.line([(x, bottom), (x, bottom + 1.3)], QUIET)
-            paper.text(x, bottom + 3.8, day_in_figures(day, self.lang), NOTE, "centre")
+            pdf.line([(x, bottom), (x, bottom + 1.3)], QUIET)
+            pdf.text(x, bottom + 3.8, day_in_figures(day, self.lang), NOTE, "centre")
         for curve in reversed(plot.curves):
             points = [(left + x * (right - left), bottom - y * height) for x, y in curve.points]
             label, width = bottom - curve.label * height, 0.7 if self.one_page else 0.45
-            paper.line(points, curve.colour, width, curve.dashes)
-            paper.line([points[-1], (right + 5, label), (right + 6, label)], curve.colour)
-            paper.disc(*points[-1], width * 1.4, curve.colour)
-            paper.text(right + 7, label, str(curve.won), Type(size, curve.colour))
+            pdf.line(points, curve.colour, width, curve.dashes)
+            pdf.line([points[-1], (right + 5, label), (right + 6, label)], curve.colour)
+            pdf.disc(*points[-1], width * 1.4, curve.colour)
+            pdf.text(right + 7, label, str(curve.won), Type(size, curve.colour))
             name_at = right + 8.5 + Type(size, INK).width(str(plot.curves[0].won))
-            paper.text(name_at, label, curve.player, Type(size, curve.colour, "bold"), room=RIGHT - name_at)
+            pdf.text(name_at, label, curve.player, Type(size, curve.colour, "bold"), room=RIGHT - name_at)
 
     def blocks(self) -> Iterator[Block]:
         table, count = self.table, len(self.crossed)
@@ -228,5 +227,5 @@ def to_pdf(league: League) -> bytes:
         for top, block in page:
             block.draw(top, BOTTOM - top)
         poster.footer(number, len(pages))
-        poster.paper.turn()
-    return poster.paper.finished()
+        poster.pdf.turn()
+    return poster.pdf.finished()

@@ -1,17 +1,8 @@
 """The project's own printable sheet. It carries no marks for the reader, to which it is one layout among many."""
 
-import io
 import itertools
 
-from reportlab.lib.colors import HexColor
-from reportlab.lib.pagesizes import A4
-from reportlab.lib.units import mm
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.pdfgen.canvas import Canvas
-
-from sheetreader.model.reading import SUITS
-from sheetreader.output.fonts import font_file, suits_file
+from sheetreader.output.pdf import CAPITALS, POINT, Pdf, Type
 from sheetreader.texts import Language, say
 
 # Millimetres from the page's top left corner.
@@ -27,8 +18,8 @@ Places = dict[str, tuple[float, float]]
 
 
 class _Form:
-    def __init__(self, canvas: Canvas, lang: Language, colour: bool) -> None:
-        self.canvas, self.lang = canvas, lang
+    def __init__(self, lang: Language, colour: bool) -> None:
+        self.pdf, self.lang = Pdf(say("blank.title", lang), lang), lang
         self.accent, self.shade = ("#17553b", "#e2f0e7") if colour else ("#000000", "#ffffff")
         self.ink, self.rule = (_INK, _RULE) if colour else ("#000000", "#666666")
         self.red = "#b3261e" if colour else "#000000"
@@ -44,34 +35,24 @@ class _Form:
         colour: str = "",
         centred: bool = False,
     ) -> float:
-        """Returns where the text ends."""
-        font = "Suits" if text in SUITS.values() else "SourceSans-Semibold" if bold else "SourceSans"
-        width = pdfmetrics.stringWidth(text, font, size) / mm
-        self.canvas.setFont(font, size)
-        self.canvas.setFillColor(HexColor(colour or self.ink))
-        self.canvas.drawString((x - centred * width / 2) * mm, A4[1] - y * mm, text)
-        return float(x + width)
+        """`y` is the baseline. Returns where the text ends."""
+        type_ = Type(size, colour or self.ink, "bold" if bold else "regular")
+        self.pdf.text(x, y - CAPITALS * size * POINT / 2, text, type_, "centre" if centred else "left")
+        return x + type_.width(text)
 
     def words(self, key: str) -> str:
         return say(key if "." in key else f"blank.{key}", self.lang)
 
     def line(self, x0: float, y0: float, x1: float, y1: float, heavy: bool = False) -> None:
-        self.canvas.setStrokeColor(HexColor(self.accent if heavy else self.rule))
-        self.canvas.setLineWidth(1.1 if heavy else 0.5)
-        self.canvas.line(x0 * mm, A4[1] - y0 * mm, x1 * mm, A4[1] - y1 * mm)
+        self.pdf.line([(x0, y0), (x1, y1)], self.accent if heavy else self.rule, (1.1 if heavy else 0.5) * POINT)
 
     def box(self, x: float, y: float, width: float, height: float, fill: str = "", radius: float = 0) -> None:
-        self.canvas.setStrokeColor(HexColor(self.accent))
-        self.canvas.setFillColor(HexColor(fill or "#ffffff"))
-        self.canvas.setLineWidth(0.7)
-        self.canvas.roundRect(
-            x * mm, A4[1] - (y + height) * mm, width * mm, height * mm, radius * mm, not fill, bool(fill)
-        )
+        self.pdf.box(x, y, width, height, fill or self.accent, radius, outline=0 if fill else 0.7 * POINT)
 
     def heading(self) -> None:
         x = self.text(LEFT, 19, self.words("title"), 24, True, self.accent) + 3
-        for suit in "♠♥♣♦":
-            x = self.text(x, 19, suit, 17, colour=self.red if suit in "♥♦" else "") + 0.5
+        for index, suit in enumerate(("spades", "hearts", "clubs", "diamonds")):
+            self.pdf.suit(x + 2 + 4.3 * index, 17.1, suit, 3.7, self.red if index % 2 else self.ink)
         self.line(self.text(148, 19, self.words("date"), 10) + 2, 19.5, RIGHT, 19.5)
 
     def cheat_sheet(self) -> None:
@@ -132,15 +113,7 @@ class _Form:
 
 def draw_blank(lang: Language, colour: bool = True) -> tuple[bytes, Places]:
     """An A4 PDF, and where its tick boxes and writing lines are."""
-    pdfmetrics.registerFont(TTFont("SourceSans", font_file()))
-    pdfmetrics.registerFont(TTFont("SourceSans-Semibold", font_file(bold=True)))
-    pdfmetrics.registerFont(TTFont("Suits", suits_file()))
-    canvas = Canvas(buffer := io.BytesIO(), A4, invariant=True, initialFontName="SourceSans", lang=lang)
-    canvas.setTitle(say("blank.title", lang))
-    canvas.setAuthor("sheetreader")
-    canvas.setLineCap(2)
-    form = _Form(canvas, lang, colour)
+    form = _Form(lang, colour)
     for part in (form.heading, form.cheat_sheet, form.table, form.house_rules):
         part()
-    canvas.save()
-    return buffer.getvalue(), form.places
+    return form.pdf.finished(), form.places

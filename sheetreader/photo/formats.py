@@ -1,6 +1,5 @@
 """Checks that a file is of a readable format and within the limits, and opens it."""
 
-import io
 import os
 import struct
 import threading
@@ -8,11 +7,11 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from sheetreader.errors import UnreadableError
 from sheetreader.photo.signatures import ENDINGS, HEAD_BYTES, READABLE, kind_by_head
-from sheetreader.photo.sources import Source, Zipped, members, seekable
+from sheetreader.photo.sources import InMemory, Source, Zipped, members, seekable, size_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Picture
@@ -52,15 +51,27 @@ def head_of(source: Source) -> bytes:
         raise UnreadableError("cannot_open", {"cause": error.strerror}) from error
 
 
+def taken_in(file: IO[bytes]) -> InMemory:
+    """An open file's content; of one that is too large, only enough to refuse it."""
+    try:
+        return InMemory(file.read(MOST_BYTES + 1))
+    except OSError as error:
+        raise UnreadableError("cannot_open", {"cause": error.strerror or error}) from error
+
+
+def _holds_photos(packed: Path | InMemory) -> bool:
+    return any(member.suffix.lower() in ENDINGS for member in members(packed))
+
+
 def kind_of(source: Source) -> str:
     """The file's format by its content, as its usual ending. Any other file is refused, by its kind if that shows."""
     head = head_of(source)
     kind = kind_by_head(head)
-    if kind == "zip" and isinstance(source, Path) and not any(m.suffix.lower() in ENDINGS for m in members(source)):
+    if kind == "zip" and not isinstance(source, Zipped) and not _holds_photos(source):
         raise UnreadableError("zip_no_photos")
     if kind is not None and kind not in READABLE:
         raise UnreadableError("not_an_image", {"kind": kind})
-    if (source.info.file_size if isinstance(source, Zipped) else source.stat().st_size) > MOST_BYTES:
+    if size_of(source) > MOST_BYTES:
         raise UnreadableError("too_many_bytes", {"limit": MOST_BYTES // 10**6})
     if kind is None:
         raise UnreadableError("not_an_image" if head else "empty")
@@ -83,19 +94,17 @@ def open_pdf(source: Source) -> Iterator[Any]:
 
 
 @contextmanager
-def open_image(source: Source | bytes) -> Iterator["Picture"]:
-    """From a file, or from the bytes of a JPEG."""
+def open_image(source: Source) -> Iterator["Picture"]:
     from PIL import Image
 
-    if not isinstance(source, bytes) and kind_of(source) == "heic":
+    if kind_of(source) == "heic":
         import pillow_heif
 
         pillow_heif.register_heif_opener(thumbnails=False)
     if Image.MAX_IMAGE_PIXELS is not None:  # Pillow's own limit would refuse a 200 MP phone photo
         Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MOST_PIXELS)
-    opened = io.BytesIO(source) if isinstance(source, bytes) else seekable(source)
     try:  # given a path, Pillow would map a turned TIFF into memory with its sides swapped
-        with warnings.catch_warnings(action="ignore"), opened as file, Image.open(file) as image:
+        with warnings.catch_warnings(action="ignore"), seekable(source) as file, Image.open(file) as image:
             yield image
     except Image.DecompressionBombError as error:
         raise UnreadableError("too_many_pixels", {"limit": MOST_PIXELS // 10**6}) from error

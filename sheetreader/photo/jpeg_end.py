@@ -3,7 +3,7 @@
 import zlib
 
 from sheetreader.photo.formats import open_image
-from sheetreader.photo.sources import Source
+from sheetreader.photo.sources import InMemory, Source
 
 END = b"\xff\xd9"
 KEPT_ZEROS = 8  # bytes; a longer run at the end is the unwritten part of an interrupted copy
@@ -13,12 +13,12 @@ _NOISY_TAIL = _NOISE + b"".join(bytes((0xFF, restart)) + _NOISE for restart in r
 
 
 def _checksum(data: bytes) -> int:
-    with open_image(data) as image:
+    with open_image(InMemory(data)) as image:
         image.draft(None, COMPARED_SIZE)
         return zlib.crc32(image.tobytes())
 
 
-def with_end_marker(source: Source) -> bytes | None:
+def with_end_marker(source: Source) -> InMemory | None:
     """The file with its marker added, or None if some of the picture is missing too.
 
     Given a marker, the decoder makes up whatever is missing. So it is also given noise before the marker: a picture
@@ -29,4 +29,4 @@ def with_end_marker(source: Source) -> bytes | None:
     data = data[: len(data.rstrip(b"\0")) + KEPT_ZEROS]
     if data.endswith(b"\xff"):  # half of the marker, or of an escaped byte
         data += b"\0"
-    return data + END if _checksum(data + END) == _checksum(data + _NOISY_TAIL + END) else None
+    return InMemory(data + END) if _checksum(data + END) == _checksum(data + _NOISY_TAIL + END) else None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, ImageFile
+from PIL import ExifTags, Image, ImageFile, ImageOps
 
 from sheetreader.errors import UnreadableError
 from sheetreader.photo.formats import (
@@ -28,17 +28,7 @@ PDF_SIDE = 3000  # pixels along a PDF page's longer side, in which its cells' co
 USUAL_SIDE = 2000
 DECODED_AT_ONCE = 1 << 23  # bytes; between blocks the decoder waits for the thread that loads the networks
 BAND_PIXELS = 2_000_000
-
-_T = Image.Transpose
-_TURNS = {
-    2: _T.FLIP_LEFT_RIGHT,
-    3: _T.ROTATE_180,
-    4: _T.FLIP_TOP_BOTTOM,
-    5: _T.TRANSPOSE,
-    6: _T.ROTATE_270,
-    7: _T.TRANSVERSE,
-    8: _T.ROTATE_90,
-}
+_SIDEWAYS = (5, 6, 7, 8)  # the EXIF orientations that swap width and height
 
 
 @dataclass(frozen=True)
@@ -77,35 +67,52 @@ def _reduced(image: Image.Image, mode: str, factor: int) -> Image.Image:
     return picture
 
 
-def _exif(image: Image.Image) -> tuple[Image.Transpose | None, datetime.datetime | None]:
-    turn = taken = None
+def _exif(image: Image.Image) -> tuple[int, datetime.datetime | None]:
+    orientation, taken = 1, None
     with suppress(*DECODING_ERRORS):  # a photo with broken metadata is still a photo
         exif = image.getexif()
-        turn = _TURNS.get(exif.get(ExifTags.Base.Orientation, 1))
+        orientation = int(exif.get(ExifTags.Base.Orientation, 1))
         stamp = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal) or exif.get(ExifTags.Base.DateTime)
         taken = datetime.datetime.fromisoformat(str(stamp)[:19].replace(":", "-", 2))
-    return turn, taken
+    return orientation, taken
 
 
-def _load_image(source: Source | bytes, number: int, side: int, mode: str) -> Photo:
+def _refuse_huge(image: Image.Image) -> None:
+    limit = MOST_WEB_PIXELS if image.format in ("WEBP", "AVIF") else MOST_PIXELS
+    if image.width * image.height > limit:
+        raise UnreadableError("too_many_pixels", {"limit": limit // 10**6})
+
+
+def _upright(image: Image.Image, size: tuple[int, int], side: int, mode: str) -> Photo:
+    """`size` is that of the whole picture, of which the decoder may have given a reduction."""
+    image.load()
+    orientation, taken = _exif(image)  # after loading, by when Pillow has turned a TIFF and dropped its tag
+    picture = _reduced(image, mode, max(max(image.size) // side, 1))
+    picture.info = {}  # of the metadata, only the orientation is known to be sound
+    picture.getexif()[ExifTags.Base.Orientation] = orientation
+    ImageOps.exif_transpose(picture, in_place=True)
+    return Photo(np.asarray(picture), size[::-1] if orientation in _SIDEWAYS else size, taken)
+
+
+def _load_image(source: Source, number: int, side: int, mode: str) -> Photo:
     with open_image(source) as image:
         if image.format == "TIFF":
             image.seek(number - 1)
+        _refuse_huge(image)
         size = image.size
-        limit = MOST_WEB_PIXELS if image.format in ("WEBP", "AVIF") else MOST_PIXELS
-        if size[0] * size[1] > limit:
-            raise UnreadableError("too_many_pixels", {"limit": limit // 10**6})
         shrink = max(max(size) // side, 1)
         image.draft(mode, (max(size[0] // shrink, 1), max(size[1] // shrink, 1)))
         if isinstance(image, ImageFile.ImageFile):
             image.decodermaxblock = DECODED_AT_ONCE
-        image.load()
-        turn, taken = _exif(image)  # after loading, by when Pillow has turned a TIFF and dropped its tag
-        picture = _reduced(image, mode, max(max(image.size) // side, 1))
-    if turn is not None:
-        picture = picture.transpose(turn)
-        size = size[::-1] if turn in (_T.TRANSPOSE, _T.TRANSVERSE, _T.ROTATE_90, _T.ROTATE_270) else size
-    return Photo(np.asarray(picture), size, taken)
+        return _upright(image, size, side, mode)
+
+
+def _load_given(image: Image.Image, side: int, mode: str) -> Photo:
+    _refuse_huge(image)
+    try:
+        return _upright(image, image.size, side, mode)
+    except (*DECODING_ERRORS, AssertionError) as error:  # Pillow asserts that the image's file is still open
+        raise UnreadableError("damaged") from error
 
 
 def _load_pdf(page: Page, side: int, mode: str) -> Photo:
@@ -119,11 +126,14 @@ def _load_pdf(page: Page, side: int, mode: str) -> Photo:
     return Photo(np.asarray(picture), (math.ceil(width * unit * PDF_SIDE), math.ceil(height * unit * PDF_SIDE)))
 
 
-def load(page: Page, side: int = USUAL_SIDE, colour: bool = False) -> Photo:
+def load(page: Page | Image.Image, side: int = USUAL_SIDE, colour: bool = False) -> Photo:
     """The page, with a longer side under twice `side` and, if the file has that many pixels, at least `side`."""
+    mode = "RGB" if colour else "L"
+    if isinstance(page, Image.Image):
+        return _load_given(page, side, mode)
     if not 1 <= page.number <= page_count(page.path):
         raise UnreadableError("no_such_page", {"page": page.number})
-    kind, mode = kind_of(page.path), "RGB" if colour else "L"
+    kind = kind_of(page.path)
     if kind == "pdf":
         return _load_pdf(page, side, mode)
     try:

@@ -11,7 +11,7 @@ from pathlib import Path
 from sheetreader.errors import UnreadableError
 from sheetreader.photo.formats import head_of, page_count
 from sheetreader.photo.signatures import ENDINGS, READABLE, kind_by_head
-from sheetreader.photo.sources import Source, Zipped, members
+from sheetreader.photo.sources import InMemory, Source, Zipped, members
 
 # What systems and NAS boxes keep for themselves. It is left out in silence.
 _HOUSEKEEPING = re.compile(
@@ -31,15 +31,16 @@ class Page:
     named: bool = field(default=True, compare=False)  # given by the user, and not found in a folder or a ZIP
 
     @property
-    def file(self) -> Path:
-        """The file on the disk: the photo, or its ZIP."""
-        return self.path.file if isinstance(self.path, Zipped) else self.path
-
-    @property
     def folders(self) -> tuple[str, ...]:
         """The names of the folders that hold it, the outermost first. A ZIP counts as one, and links keep theirs."""
-        on_disk = Path(os.path.abspath(self.file)).parts[1:-1]
-        return (*on_disk, self.file.stem, *self.path.parts[:-1]) if isinstance(self.path, Zipped) else on_disk
+        return _folders(self.path)
+
+
+def _folders(source: Source) -> tuple[str, ...]:
+    if isinstance(source, Zipped):
+        named = [source.file.stem] if isinstance(source.file, Path) else []
+        return (*_folders(source.file), *named, *source.parts[:-1])
+    return Path(os.path.abspath(source)).parts[1:-1] if isinstance(source, Path) else ()
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ def _add_pages(found: Found, source: Source, named: bool) -> None:
     found.pages.extend(Page(source, number + 1, named) for number in range(max(count, 1)))
 
 
-def _add_zip(found: Found, path: Path, named: bool) -> None:
+def _add_zip(found: Found, path: Path | InMemory, named: bool) -> None:
     try:
         inside = members(path)
     except UnreadableError:
@@ -144,13 +145,13 @@ def as_stored(path: Path) -> Path:
     return next(filter(os.path.exists, spellings), path)
 
 
-def find_pages(paths: Iterable[Path], leave_out: Iterable[Path] = ()) -> Found:
+def find_pages(paths: Iterable[Path | InMemory], leave_out: Iterable[Path] = ()) -> Found:
     """Every page, in order, and what else lay there. The folders in `leave_out` are entered only if they are given."""
     found = Found()
     closed = {Path(os.path.realpath(folder)) for folder in leave_out}
-    for given in map(as_stored, paths):
-        before = len(found.pages)
-        if os.path.isdir(given):
+    for path in paths:
+        given, before = as_stored(path) if isinstance(path, Path) else path, len(found.pages)
+        if isinstance(given, Path) and os.path.isdir(given):
             _add_folder(found, given, closed - {Path(os.path.realpath(given))})
         elif _kind(given) == "zip":
             _add_zip(found, given, named=True)

@@ -1,4 +1,4 @@
-"""Where a photo's bytes are: in a file, or in a member of a ZIP, which is never unpacked."""
+"""Where a photo's bytes are: in a file, in memory, or in a member of a ZIP, which is never unpacked."""
 
 import io
 import struct
@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import IO, Literal
 
@@ -15,20 +16,36 @@ from sheetreader.errors import UnreadableError
 MOST_MEMBERS = 10_000
 MOST_UNPACKED_BYTES = 4_000_000_000
 LONGEST_DIRECTORY = 500 * MOST_MEMBERS  # bytes in a ZIP's list of its members
-_ENCRYPTED, _UTF8_NAME = 0x1, 0x800  # a member's flags
+_ENCRYPTED = 0x1  # among a member's flags
 _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile inflates the others without a bound
-_LOCAL_HEADER = struct.Struct("<4s22xHH")  # the signature, and the lengths of the name and of the extra field
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, UnicodeDecodeError, NotImplementedError)
+
+
+@dataclass(frozen=True)
+class InMemory:
+    """A file's content, with as much of `Path` as reading needs."""
+
+    content: bytes = field(repr=False)
+    name = "-"  # as the command line calls its standard input
+    stem = "stdin"
+    suffix = ""
+
+    def __str__(self) -> str:
+        return self.name
+
+    def open(self, mode: Literal["rb"] = "rb") -> IO[bytes]:
+        return io.BytesIO(self.content)
 
 
 @dataclass(frozen=True)
 class Zipped:
     """A file in a ZIP, with as much of `Path` as reading needs. Its name is only ever shown."""
 
-    file: Path
+    file: Path | InMemory
     parts: tuple[str, ...]  # its folders in the ZIP, then its name
     offset: int  # tells two members of one name apart
     info: zipfile.ZipInfo = field(compare=False, repr=False)
+    encoding: str = field(compare=False)  # of the ZIP's names
 
     def __str__(self) -> str:
         return "/".join((str(self.file), *self.parts))
@@ -48,25 +65,36 @@ class Zipped:
 
     @contextmanager
     def open(self, mode: Literal["rb"] = "rb") -> Iterator[IO[bytes]]:
-        """Goes straight to the member: `ZipFile` would parse the whole directory again for each photo."""
         if self.info.flag_bits & _ENCRYPTED:
             raise UnreadableError("zip_locked")
         if self.info.compress_type not in _BOUNDED_METHODS:
             raise UnreadableError("zip_method")
         try:
-            with self.file.open(mode) as file:
-                file.seek(max(self.offset, 0))
-                signature, name_length, extra_length = _LOCAL_HEADER.unpack(file.read(_LOCAL_HEADER.size))
-                if signature != b"PK\x03\x04":
-                    raise UnreadableError("damaged")
-                file.seek(name_length + extra_length, io.SEEK_CUR)
-                with zipfile.ZipExtFile(file, "r", self.info) as member:
-                    yield member  # type: ignore[misc]
+            version = self.file.stat().st_mtime_ns if isinstance(self.file, Path) else 0
+            with _kept_open(self.file, self.encoding, version).open(self.info) as member:
+                yield member
         except _ZIP_ERRORS as error:
             raise UnreadableError("damaged") from error
 
 
-Source = Path | Zipped
+Source = Path | InMemory | Zipped
+
+
+@lru_cache(1)
+def _kept_open(file: Path | InMemory, encoding: str, _version: int) -> zipfile.ZipFile:
+    """So that a ZIP's directory is not parsed again for each of its photos."""
+    return zipfile.ZipFile(file if isinstance(file, Path) else file.open(), metadata_encoding=encoding)
+
+
+def close_zip() -> None:
+    """Windows deletes no file that is open."""
+    _kept_open.cache_clear()
+
+
+def size_of(source: Source) -> int:
+    if isinstance(source, Path):
+        return source.stat().st_size
+    return source.info.file_size if isinstance(source, Zipped) else len(source.content)
 
 
 @contextmanager
@@ -86,26 +114,26 @@ class _ShortReads(io.BufferedReader):
 
 
 def _parts(info: zipfile.ZipInfo) -> tuple[str, ...]:
-    name = info.filename
-    if not info.flag_bits & _UTF8_NAME:
-        try:
-            name = name.encode("cp437").decode()  # macOS writes UTF-8 without saying so
-        except UnicodeDecodeError:
-            name = name.encode("cp437").decode("cp852")  # a Polish Windows writes its console's code page
-        except UnicodeEncodeError:
-            pass  # zipfile took the name from a Unicode extra field
-    return tuple(part for part in name.replace("\\", "/").split("/") if part not in ("", ".", ".."))
+    return tuple(part for part in info.filename.replace("\\", "/").split("/") if part not in ("", ".", "..")) or ("?",)
 
 
-def members(path: Path) -> list[Zipped]:
+def _listed(file: Path | InMemory, encoding: str) -> list[Zipped]:
+    with _ShortReads(file.open("rb")) as opened, zipfile.ZipFile(opened, metadata_encoding=encoding) as packed:  # type: ignore[arg-type]
+        infos = [info for info in packed.infolist() if not info.filename.endswith(("/", "\\"))]
+    return [Zipped(file, _parts(info), info.header_offset, info, encoding) for info in infos]
+
+
+def members(file: Path | InMemory) -> list[Zipped]:
     """The files in a ZIP that is within the limits."""
     try:
-        with _ShortReads(io.FileIO(path)) as file, zipfile.ZipFile(file) as packed:
-            infos = [info for info in packed.infolist() if not info.filename.endswith(("/", "\\"))]
-    except (*_ZIP_ERRORS, OSError, ValueError, NotImplementedError) as error:
+        try:
+            found = _listed(file, "utf-8")  # macOS writes it without saying so
+        except UnicodeDecodeError:
+            found = _listed(file, "cp852")  # a Polish Windows writes its console's code page
+    except (*_ZIP_ERRORS, OSError, ValueError) as error:
         raise UnreadableError("damaged") from error
-    if len(infos) > MOST_MEMBERS:
+    if len(found) > MOST_MEMBERS:
         raise UnreadableError("zip_too_many", {"limit": MOST_MEMBERS})
-    if sum(info.file_size for info in infos) > MOST_UNPACKED_BYTES:
+    if sum(map(size_of, found)) > MOST_UNPACKED_BYTES:
         raise UnreadableError("zip_too_large", {"limit": MOST_UNPACKED_BYTES // 10**9})
-    return [Zipped(path, _parts(info) or ("?",), info.header_offset, info) for info in infos]
+    return found

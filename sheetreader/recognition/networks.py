@@ -1,4 +1,4 @@
-"""The trained networks, run with ONNX Runtime."""
+"""The trained networks, run with ONNX Runtime unless the host has a runner of its own."""
 
 import os
 import threading
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sheetreader.recognition.strip import NEAR, Framing, network_input
+from sheetreader.system.host import Session, host
 from sheetreader.vision.warp import Floats, Image
 
 BATCH = 4  # strips in one call
@@ -20,13 +21,13 @@ class Model:
 
     def __init__(self, source: Path | bytes) -> None:
         self.source = source
-        self._session: Any = None
+        self._session: Session | None = None
         self._loading = threading.Lock()
 
-    def session(self) -> Any:
+    def session(self) -> Session:
         with self._loading:
             if self._session is None:
-                self._session = _single_threaded_session(self.source)
+                self._session = (host.open_network or _single_threaded_session)(self.source)
         return self._session
 
 

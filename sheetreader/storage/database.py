@@ -39,7 +39,10 @@ def plain_errors(folder: Path) -> Iterator[None]:
 @contextmanager
 def _connected(folder: Path, write: bool = False) -> Iterator[sqlite3.Connection]:
     """One connection for one transaction, so that threads and processes share nothing."""
-    with plain_errors(folder), closing(sqlite3.connect(folder / FILE_NAME, BUSY_SECONDS, isolation_level=None)) as db:
+    with (
+        plain_errors(folder),
+        closing(sqlite3.connect(folder / FILE_NAME, timeout=BUSY_SECONDS, isolation_level=None)) as db,
+    ):
         db.row_factory = sqlite3.Row
         db.text_factory = lambda data: data.decode(errors="replace")  # a damaged text must not stop a whole query
         db.execute("BEGIN IMMEDIATE" if write else "BEGIN")

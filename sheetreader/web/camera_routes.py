@@ -90,6 +90,7 @@ def _results(uploads: list[Upload], tray: bool = False) -> str:
 
 @routes.get("/uploads/<tokens>")
 def progress(tokens: str) -> Answer:
+    site().uploads.nudge()
     uploads = [_upload(token) for token in tokens.split(",")]
     if wants_json():
         trouble = site().uploads.trouble

@@ -1,10 +1,11 @@
 """Who may use the page: this computer always, and a phone that has the secret of the QR code."""
 
 import ipaddress
+import platform
 import secrets
-import socket
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -56,8 +57,9 @@ class _Renewal:
 
 
 class Guard:
-    def __init__(self, folder: Path, lan: bool) -> None:
-        self.folder, self.lan = folder, lan
+    def __init__(self, folder: Path, lan: bool, addresses: Callable[[], list[str]] = list) -> None:
+        """`addresses` gives those of this computer at home, the likeliest first."""
+        self.folder, self.lan, self.addresses = folder, lan, addresses
         self._renewals: dict[str, _Renewal] = {}  # by the token of the form that asked for each
         self._changing = threading.RLock()
 
@@ -84,9 +86,12 @@ class Guard:
         is_recent = time.monotonic() - renewal.at < REPEAT_SECONDS
         return is_recent and _same(request.cookies.get(COOKIE, ""), renewal.old_secret)
 
+    def phone_urls(self, port: int | str) -> list[str]:
+        return [f"http://{address}:{port}/?key={self.secret()}" for address in self.addresses()] if self.lan else []
+
     def _own_host(self) -> bool:
         """Any other name may be a stranger's that was pointed at this computer."""
-        host, name = _host(), socket.gethostname().lower()
+        host, name = _host(), platform.node().lower()
         if not self.lan or _is_loopback(host):
             return _is_loopback(host)
         try:

@@ -79,7 +79,3 @@ def home_addresses() -> list[str]:
             candidates.append(candidate)
     usable = [candidate for candidate in candidates if not candidate.down] or candidates
     return [candidate.address for candidate in sorted(usable)]
-
-
-def phone_urls(port: int | str, secret: str) -> list[str]:
-    return [f"http://{address}:{port}/?key={secret}" for address in home_addresses()]

@@ -11,7 +11,6 @@ from flask.typing import ResponseReturnValue as Answer
 
 from sheetreader.texts import LANGUAGES, say
 from sheetreader.web.guard import COOKIE_SECONDS, from_this_computer
-from sheetreader.web.network import phone_urls
 from sheetreader.web.site import language, page, site
 
 routes = Blueprint("program", __name__)
@@ -33,7 +32,7 @@ def _keyed(endpoint: str) -> str:
 @routes.get("/connect")
 def connect() -> Answer:
     guard = site().guard
-    addresses = phone_urls(request.environ["SERVER_PORT"], guard.secret()) if guard.lan else []
+    addresses = guard.phone_urls(request.environ["SERVER_PORT"])
     codes = [segno.make(a).svg_inline(omitsize=True, light="#fff", svgclass="qr", lineclass=None) for a in addresses]
     return page("connect.html", lan=guard.lan, codes=list(zip(addresses, codes, strict=True)))
 

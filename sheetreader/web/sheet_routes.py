@@ -55,7 +55,7 @@ def show(sheet: int) -> Answer:
         borrowed=messages.rows_text(changes.borrowed_rows(stored)),
         last_act=changes.last_act(stored, lang),
         waiting_twin=archive.waiting_twin(stored),
-        photo_lost=stored.photo is not None and not archive.page(stored).file.exists(),
+        photo_lost=stored.photo is not None and not archive.originals.path(stored.photo).exists(),
         ways=editor_routes.ways_on(stored),
         questions=questions,
         facts=FACTS,

@@ -1,4 +1,7 @@
-"""Reads uploaded files in the background. The queue is in the archive, so a stopped server goes on where it was."""
+"""Reads uploaded files: in the background, or where the host lends no thread, one at each `nudge`.
+
+The queue is in the archive, so a stopped server goes on where it was.
+"""
 
 import datetime
 import logging
@@ -8,7 +11,7 @@ import threading
 import time
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import IO
 
 from sheetreader.archive import importing, rereading
@@ -19,14 +22,15 @@ from sheetreader.errors import ArchiveError, UnreadableError
 from sheetreader.league import roster, seasons
 from sheetreader.model import names
 from sheetreader.model.reading import Quad, Reading
-from sheetreader.photo.pages import Page, find_pages
-from sheetreader.photo.sources import Zipped
+from sheetreader.photo.pages import Found, Page, find_pages
+from sheetreader.photo.sources import Zipped, close_zip
 from sheetreader.storage import waiting
 from sheetreader.storage.database import plain_errors
 from sheetreader.storage.originals import content_name
 from sheetreader.storage.store import now
 from sheetreader.storage.waiting import PageState, Upload, UploadedPage
 from sheetreader.system import batch
+from sheetreader.system.host import host
 from sheetreader.system.whole_files import discard, move, write_whole
 
 READERS = 2
@@ -50,11 +54,14 @@ class Uploads:
         self._lock = threading.Lock()
         self._readers = 0
         self._queued: set[str] = set()
-        threading.Thread(target=_warm_up).start()
+        self._listed = lru_cache(2 * READERS)(self._list)  # a ZIP is listed once, and not for each of its pages
+        if host.thread:
+            host.thread(_warm_up)
         self.resume()
 
     def resume(self) -> None:
         """Take up what an earlier run left."""
+        self._listed.cache_clear()
         self._adopt_strays()
         with self.archive.transaction() as store:
             left = waiting.having(store, "waiting")
@@ -100,8 +107,11 @@ class Uploads:
         with self.archive.transaction() as store:
             return waiting.having(store, state)
 
+    def _list(self, token: str) -> Found:
+        return find_pages([waiting.path(self.archive.folder, token)])
+
     def page(self, upload: Upload, index: int) -> Page:
-        pages = find_pages([waiting.path(self.archive.folder, upload.token)]).pages
+        pages = self._listed(upload.token).pages
         if index >= len(pages):
             raise UnreadableError("missing")
         return replace(pages[index], named=True)
@@ -131,9 +141,13 @@ class Uploads:
             if token not in self._queued:
                 self._queued.add(token)
                 self._tokens.put(token)
-            if self._readers < READERS:
+            if host.thread and self._readers < READERS:
                 self._readers += 1
-                threading.Thread(target=self._work, daemon=True).start()
+                host.thread(self._work)
+
+    def nudge(self) -> None:
+        if not host.thread and not self._tokens.empty():
+            self._take_up(self._tokens.get())
 
     def _next(self) -> str | None:
         with self._lock:
@@ -143,21 +157,25 @@ class Uploads:
             return self._tokens.get()
 
     def _work(self) -> None:
-        while token := self._next():
-            again = False
-            try:
-                self._read(token)
-                self.trouble = None
-            except ArchiveError as error:
-                self.trouble, again = error, self.archive.folder.exists()
+        while threading.main_thread().is_alive() and (token := self._next()):
+            self._take_up(token)
+            if self.trouble:
                 time.sleep(RETRY_SECONDS)
-            except Exception:
-                logging.getLogger(__name__).exception("upload %s stays in the queue until the next start", token)
-                continue
-            with self._lock:
-                self._queued.discard(token)
-            if again or self._is_waiting(token):  # a page may have been put back just now
-                self._enqueue(token)
+
+    def _take_up(self, token: str) -> None:
+        again = False
+        try:
+            self._read(token)
+            self.trouble = None
+        except ArchiveError as error:
+            self.trouble, again = error, self.archive.folder.exists()
+        except Exception:
+            logging.getLogger(__name__).exception("upload %s stays in the queue until the next start", token)
+            return
+        with self._lock:
+            self._queued.discard(token)
+        if again or self._is_waiting(token):  # a page may have been put back just now
+            self._enqueue(token)
 
     def _is_waiting(self, token: str) -> bool:
         try:
@@ -167,7 +185,7 @@ class Uploads:
         return upload is not None and not upload.done
 
     def _opened(self, upload: Upload) -> None:
-        found = find_pages([waiting.path(self.archive.folder, upload.token)])
+        found = self._listed(upload.token)
         skipped = tuple(names.printable(each.source.partition(f"{upload.token}/")[2]) for each in found.skipped)
         with self.archive.transaction(write=True) as store:
             waiting.save(store, replace(upload, skipped=skipped))
@@ -227,4 +245,5 @@ class Uploads:
             page.state == "filed" or (page.state == "dismissed" and page.since < long_ago) for page in upload.pages
         ]
         if spent and all(spent):
+            close_zip()
             discard(waiting.path(self.archive.folder, upload.token))

@@ -7,8 +7,8 @@ import sys
 import pytest
 from PIL import Image
 
-from sheetreader.cli import reviewing
-from sheetreader.system import batch
+from sheetreader.cli import dialogue
+from sheetreader.system import desktop
 from tests.support.helpers import ROOT, SAMPLES, lines, put, reading, run
 
 MISTAKE = SAMPLES / "mistake.jpg"
@@ -128,7 +128,7 @@ def test_review_lists_doubts_without_a_terminal_and_asks_them_with_one(archive, 
     assert [(q["cell"], q["answers"]) for q in lines("review")] == [("1.oczka.2", ["31", "37"]), ("name.2", [])]
     answers = iter(["trzy", "b", "Zosia"])
     monkeypatch.setattr("typer.prompt", lambda *_, **__: next(answers))
-    reviewing.ask_questions(archive, [1], "en")
+    dialogue.ask_questions(archive, [1], "en")
     assert archive.get(1).said == {"1.oczka.2": "37", "name.2": "Zosia"}
 
 
@@ -137,7 +137,7 @@ def _dies_on_two(number):
 
 
 def test_a_worker_that_dies_costs_only_its_own_photo():
-    assert [getattr(result, "code", result) for result in batch.run(_dies_on_two, [1, 2, 3, 4], 2)] == [
+    assert [getattr(result, "code", result) for result in desktop.in_processes(_dies_on_two, [1, 2, 3, 4], 2)] == [
         1,
         "crashed",
         3,

@@ -62,7 +62,7 @@ def test_help_is_polish_and_names_every_option(name, typed):
 @pytest.mark.parametrize(
     ("line", "explanation"),
     [
-        ("", "Polecenia:"),
+        ("", "Polecenia na co dzień:"),
         ("read", "Trzeba jeszcze podać: ŚCIEŻKA."),
         ("reed x", "Nie ma polecenia „reed”. Może chodzi o 're"),
         ("zzz", "Nie ma polecenia „zzz”."),
@@ -110,3 +110,10 @@ def test_the_variable_language_comes_first(language, locale, lang, monkeypatch):
 def test_redirected_output_is_utf8_whatever_the_code_page():
     done = run("read", "żółć.jpg", env=os.environ | {"LANGUAGE": "pl", "PYTHONIOENCODING": "cp1252"})
     assert (done.returncode, done.stderr) == (1, "żółć.jpg: Nie ma takiego pliku. Sprawdź nazwę.\n")
+
+
+@pytest.mark.parametrize(("lang", "title"), [("en", "Everyday commands"), ("pl", "Polecenia na co dzień")])
+def test_help_names_every_command_once_and_the_everyday_ones_first(lang, title, typed):
+    listed = re.findall(r"^  ([a-z][\w-]+)  ", typed(f"--help --lang {lang}")[1].partition(title)[2], re.MULTILINE)
+    assert listed[:3] == ["serve", "read", "import"]
+    assert sorted(listed) == sorted(filter(None, COMMANDS))

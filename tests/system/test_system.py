@@ -17,11 +17,11 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="Windows has neither 
 
 SLOW_BATCH = """
 import sys, time
-from sheetreader.system import batch, interrupts
+from sheetreader.system import desktop, interrupts
 
 with interrupts.ending_promptly():
     try:
-        for _ in batch.run(time.sleep, [0, 600, 600, 600], 2):
+        for _ in desktop.in_processes(time.sleep, [0, 600, 600, 600], 2):
             print("working", flush=True)
     finally:
         print("tidying", flush=True)

@@ -29,7 +29,7 @@ from tests.support.helpers import COMMAND, ROOT, run
 
 @pytest.fixture
 def app(archive):
-    return create_app(archive, Guard(archive.folder, lan=True), "pl")
+    return create_app(archive, Guard(archive.folder, True, network.home_addresses), "pl")
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from PIL import Image
@@ -105,6 +106,16 @@ def test_a_zip_gives_each_of_its_photos_and_names_the_rest(archive):
     assert ([archive.get(sheet).source for sheet in (1, 2)], "luty/d.txt" in page) == (["a.jpg", "c.jpg"], True)
     client.post(f"{place}/2/type")
     assert archive.get(3).source == "b.jpg"
+
+
+def test_a_zip_is_listed_once(archive, monkeypatch):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as packed:
+        for width in (1, 2, 3):
+            packed.writestr(f"{width}.jpg", picture(width))
+    monkeypatch.setattr(uploads, "find_pages", listing := mock.Mock(wraps=uploads.find_pages))
+    client = client_of(archive)
+    outcome(client, send(client, buffer.getvalue(), "zima.zip"))
+    assert (len(archive.sheets()), listing.call_count) == (3, 1)
 
 
 def test_a_file_that_cannot_be_deleted_is_not_stored_twice(archive, monkeypatch):

@@ -4,7 +4,7 @@ import io
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 from reportlab.lib.colors import HexColor
 from reportlab.lib.pagesizes import A4
@@ -14,18 +14,34 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from sheetreader.output.fonts import font_file, suits_file
+from sheetreader.output.fonts import font_file
 
-Face = Literal["regular", "bold", "suits"]
+Face = Literal["regular", "bold"]
 Align = Literal["left", "centre", "right"]
+POINT = 1 / mm  # in millimetres
 CAPITALS = 0.66  # their height, as a share of the type's size
 MOST_SHRINKING = 0.72  # of a text's size, before its middle is left out
 TWO_LINES = 0.62  # of a text's size
 
+# The suits, in a square of side 1 whose y runs down: discs (x, y, radius) and polygons. The typeface has none.
+_STEM = ((0.5, 0.55), (0.56, 0.86), (0.68, 1), (0.32, 1), (0.44, 0.86))
+_SUIT_DISCS = {
+    "hearts": ((0.27, 0.3, 0.25), (0.73, 0.3, 0.25)),
+    "spades": ((0.28, 0.6, 0.22), (0.72, 0.6, 0.22)),
+    "clubs": ((0.5, 0.23, 0.22), (0.24, 0.58, 0.22), (0.76, 0.58, 0.22), (0.5, 0.5, 0.13)),
+    "diamonds": (),
+}
+_SUIT_POLYGONS = {
+    "hearts": (((0.08, 0.463), (0.5, 0.22), (0.92, 0.463), (0.5, 0.98)),),
+    "spades": (((0.5, 0), (0.89, 0.46), (0.5, 0.68), (0.11, 0.46)), _STEM),
+    "clubs": (_STEM,),
+    "diamonds": (((0.5, 0), (0.88, 0.5), (0.5, 1), (0.12, 0.5)),),
+}
+
 
 @cache
 def _font(face: Face) -> TTFont:
-    font = TTFont(f"League-{face}", suits_file() if face == "suits" else font_file(bold=face == "bold"))
+    font = TTFont(f"SourceSans-{face}", font_file(bold=face == "bold"))
     pdfmetrics.registerFont(font)
     return font
 
@@ -58,10 +74,10 @@ def _longer(lines: tuple[str, str]) -> int:
     return max(map(len, lines))
 
 
-class Paper:
+class Pdf:
     def __init__(self, title: str, lang: str) -> None:
         self.file = io.BytesIO()
-        self.canvas = Canvas(self.file, A4, initialFontName=_font("regular").fontName, lang=lang)
+        self.canvas = Canvas(self.file, A4, invariant=True, initialFontName=_font("regular").fontName, lang=lang)
         self.canvas.setTitle(title)
         self.canvas.setCreator("sheetreader")
 
@@ -85,13 +101,14 @@ class Paper:
         for line, shift in zip(halves, (-0.55, 0.55), strict=True):
             self.text(x, y + shift * small.size / mm, line, small, room=room)
 
-    def box(self, x: float, y: float, width: float, height: float, colour: str, radius: float = 0) -> None:
+    def box(
+        self, x: float, y: float, width: float, height: float, colour: str, radius: float = 0, outline: float = 0
+    ) -> None:
+        """Filled, unless `outline` gives the width of a line round it."""
         self.canvas.setFillColor(HexColor(colour))
+        self._set_pen(colour, outline)
         place = x * mm, A4[1] - (y + height) * mm, width * mm, height * mm
-        if radius:
-            self.canvas.roundRect(*place, radius * mm, stroke=0, fill=1)
-        else:
-            self.canvas.rect(*place, stroke=0, fill=1)
+        self.canvas.roundRect(*place, radius * mm, stroke=bool(outline), fill=not outline)
 
     def disc(self, x: float, y: float, radius: float, colour: str) -> None:
         self.canvas.setFillColor(HexColor(colour))
@@ -101,15 +118,32 @@ class Paper:
         self, points: Sequence[tuple[float, float]], colour: str, width: float = 0.15, dashes: Sequence[float] = ()
     ) -> None:
         """`dashes` are lengths in widths of the line."""
+        self._set_pen(colour, width, dashes)
+        self.canvas.drawPath(self._path(points))
+
+    def suit(self, x: float, y: float, suit: str, side: float, colour: str) -> None:
+        """Round the point (x, y)."""
+        left, top = x - side / 2, y - side / 2
+        self.canvas.setFillColor(HexColor(colour))
+        for across, down, radius in _SUIT_DISCS[suit]:
+            self.disc(left + across * side, top + down * side, radius * side, colour)
+        for polygon in _SUIT_POLYGONS[suit]:
+            points = [(left + across * side, top + down * side) for across, down in polygon]
+            self.canvas.drawPath(self._path(points), stroke=0, fill=1)
+
+    def _set_pen(self, colour: str, width: float, dashes: Sequence[float] = ()) -> None:
+        self.canvas.setStrokeColor(HexColor(colour))
+        self.canvas.setLineWidth(width * mm)
+        self.canvas.setLineJoin(1)
+        self.canvas.setLineCap(0 if dashes else 2)
+        self.canvas.setDash([dash * width * mm for dash in dashes])
+
+    def _path(self, points: Sequence[tuple[float, float]]) -> Any:
         path = self.canvas.beginPath()
         path.moveTo(points[0][0] * mm, A4[1] - points[0][1] * mm)
         for x, y in points[1:]:
             path.lineTo(x * mm, A4[1] - y * mm)
-        self.canvas.setStrokeColor(HexColor(colour))
-        self.canvas.setLineWidth(width * mm)
-        self.canvas.setLineJoin(1)
-        self.canvas.setDash([dash * width * mm for dash in dashes])
-        self.canvas.drawPath(path)
+        return path
 
     def turn(self) -> None:
         self.canvas.showPage()

@@ -1,56 +1,15 @@
-"""The commands of a club's secretary: seasons, players, and games that go on across sheets."""
+"""The commands that list and change the players."""
 
 import sys
-from dataclasses import asdict
 from typing import Annotated, Literal
 
 import typer
 
 from sheetreader.cli import common as c
-from sheetreader.cli.listing import print_table
 from sheetreader.errors import ArchiveError, InputError
 from sheetreader.texts import say
 
 app = typer.Typer()
-
-
-@app.command("seasons")
-def list_seasons(lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = False) -> None:
-    """List the seasons."""
-    from sheetreader.league import seasons
-
-    found = seasons.every(c.open_archive(folder))
-    if as_json:
-        for season in found:
-            c.print_json(asdict(season))
-    elif found:
-        keys = ("word.season", "word.status", "web.sheets", "seasons.first", "seasons.last")
-        rows = ((each.name, say(f"seasons.{each.state}", lang), each.sheets, each.first, each.last) for each in found)
-        print_table([say(key, lang) for key in keys], rows)
-    else:
-        c.tell(say("seasons.none_yet", lang))
-
-
-@app.command("season")
-def change_season(
-    action: Annotated[Literal["start", "choose", "rename", "close", "reopen", "remove"], typer.Argument()],
-    name: Annotated[str, typer.Argument(help="The season's name.")],
-    lang: c.Lang,
-    new: Annotated[str | None, typer.Argument(help="Its new name, for rename.")] = None,
-    folder: c.Folder = None,
-    as_json: c.AsJson = False,
-) -> None:
-    """Start a season, choose the one that the page's photos go to, rename, close or reopen one, or remove an empty
-    one."""
-    from sheetreader.league import seasons
-
-    if (action == "rename") != (new is not None):
-        raise InputError("season_words")
-    name = seasons.change(c.open_archive(folder), action, name, new or "")
-    if as_json:
-        c.print_json({"season": name or None, "action": action})
-    else:
-        c.tell(seasons.done(action, name, lang))
 
 
 @app.command("players")
@@ -70,7 +29,7 @@ def list_players(lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = Fals
         rows = (
             (each.name, each.sheets, ", ".join(each.spellings), None if each.expected else retired) for each in members
         )
-        print_table([say(key, lang) for key in keys], rows)
+        c.print_table([say(key, lang) for key in keys], rows)
     else:
         c.tell(say("roster.empty", lang))
 
@@ -133,22 +92,3 @@ def rename(
         c.print_json({"old": old, "new": new, **merge, "done": wanted})
     elif change.other or not wanted:
         c.tell(say("roster.undo_hint" if wanted else "roster.unchanged", lang))
-
-
-@app.command("links")
-def list_links(sheet: c.SheetId, lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = False) -> None:
-    """Show the sheets that share a game with this one, and the unfinished games that it may continue."""
-    from sheetreader.league import links
-
-    archive = c.open_archive(folder)
-    found = links.of(archive, archive.get(sheet))
-    if as_json:
-        c.print_json({"id": sheet} | found.record())
-        return
-    for line in found.lines(sheet, lang):
-        c.tell(line)
-    if found.offers and not found.earlier:
-        for line in (say("links.offers", lang), *(links.label(offer, lang) for offer in found.offers)):
-            c.tell(line)
-    elif not (found.earlier or found.later):
-        c.tell(say("links.no_offers", lang))
