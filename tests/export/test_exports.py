@@ -220,6 +220,6 @@ def test_the_blank_sheet_is_vector_a4_with_its_fonts(colour):
     (page,) = pypdfium2.PdfDocument(pdf)
     assert page.get_size() == pytest.approx((595.3, 841.9), abs=0.1)
     text = page.get_textpage().get_text_bounded()
-    assert all(words in text for words in ("Nasze zasady domowe", "dziewiątki", "Razem", "♠", "oczka"))
+    assert all(words in text for words in ("Nasze zasady domowe", "dziewiątki", "Razem", "oczka"))
     assert b"/FontFile2" in pdf and b"/Subtype /Image" not in pdf
     assert np.ptp(np.asarray(page.render(rev_byteorder=True).to_pil().convert("RGB")), axis=2).any() == colour

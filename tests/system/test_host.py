@@ -8,7 +8,8 @@ from tests.support.helpers import ROOT, SAMPLES
 IN_A_BROWSER = """
 import sys, threading
 from pathlib import Path
-import flask, onnxruntime, segno  # libraries, which import what they like
+import flask, onnxruntime, segno, PIL.Image  # libraries, which import what they like
+PIL.Image.init()
 
 for module in ("onnxruntime", "multiprocessing", "concurrent.futures", "subprocess", "socket", "pytesseract", "ifaddr"):
     sys.modules[module] = None
