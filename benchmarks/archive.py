@@ -27,14 +27,16 @@ DEALS, SHEETS_AN_EVENING, REPEATS = 18, 10, 5
 FIRST_DAY = datetime.date(2016, 1, 2)
 
 
-def _shot(seed: int, like: Reading) -> importing.Shot:
+def _shot(seed: int, like: Reading) -> importing.ReadPhoto:
     """Simulated deals of two of the club's players, in the place of a photo's."""
     rows = [
         replace(row, cells=tuple(Ink(((text, 1.0),), ink.quad) for text, ink in zip(texts, row.cells, strict=False)))
         for row, texts in zip(like.rows, evening(1000 + seed, DEALS).rows, strict=False)
     ]
     names = tuple(map(Name, random.Random(seed).sample(PLAYERS, 2)))
-    return importing.Shot(f"{seed:064}.jpg", 1, f"{seed}.jpg", replace(like, rows=tuple(rows), razem=(), names=names))
+    return importing.ReadPhoto(
+        f"{seed:064}.jpg", 1, f"{seed}.jpg", replace(like, rows=tuple(rows), razem=(), names=names)
+    )
 
 
 def _fill(archive: Archive, like: Reading, total: int) -> None:
@@ -90,7 +92,7 @@ def main(
             _timed(f"export {name}", partial(measure, "export", Path(scratch, name), "--archive", folder), 1)
         another = _shot(len(archive.sheets()), like)
         with archive.transaction(write=True) as store:
-            _timed("duplicate check and storing of one more", partial(importing.file_shot, store, another, {}), 1)
+            _timed("duplicate check and storing of one more", partial(importing.add_photo, store, another, {}), 1)
 
 
 if __name__ == "__main__":

@@ -1,24 +1,24 @@
 """The archive, as the command line and the web page both use it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Concatenate, ParamSpec, TypeVar
 
-from sheetreader.archive import counting_once, editing, histories, retakes, summary
-from sheetreader.archive.derive import StoredSheet, checker, derive, load, view, with_people
-from sheetreader.archive.retakes import Change
-from sheetreader.archive.summary import Summary
+from sheetreader.archive import editing, histories, retakes, summary
+from sheetreader.archive.derive import checker, derive, load, view, with_people
+from sheetreader.archive.records import Key, StoredSheet, Summary
+from sheetreader.archive.retakes import CellChange
 from sheetreader.errors import UnreadableError
 from sheetreader.model import names
 from sheetreader.photo.pages import Page
 from sheetreader.storage import database
 from sheetreader.storage.originals import Originals
-from sheetreader.storage.store import ShotRecord, Store, opened
+from sheetreader.storage.records import StoredPhoto
+from sheetreader.storage.store import Store, opened
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
+P = ParamSpec("P")
+T = TypeVar("T")
 DERIVED_AT_ONCE = 100  # sheets in one transaction, so that others get a turn
 
 
@@ -45,32 +45,40 @@ class Archive:
                 derive(store, sheet)
             yield store
 
+    def read(self, ask: Callable[Concatenate[Store, P], T], *args: P.args, **options: P.kwargs) -> T:
+        """Call a function that takes the store first, and only looks."""
+        with self.transaction() as store:
+            return ask(store, *args, **options)
+
+    def change(self, act: Callable[Concatenate[Store, P], T], *args: P.args, **options: P.kwargs) -> T:
+        """Call a function that takes the store first. All that it writes is stored, or nothing."""
+        with self.transaction(write=True) as store:
+            return act(store, *args, **options)
+
     def get(self, sheet: int, removed_too: bool = False) -> StoredSheet:
         with self.transaction() as store:
             return with_people(store, load(store, sheet, removed_too))
 
-    def page(self, shot: StoredSheet | ShotRecord) -> Page:
+    def page(self, of: StoredSheet | StoredPhoto) -> Page:
         """Raises UnreadableError for a sheet that was typed in without a photo."""
-        if shot.photo is None:
+        file = of.photo if isinstance(of, StoredSheet) else of.file
+        if file is None:
             raise UnreadableError("no_photo")
-        return Page(self.originals.path(shot.photo), shot.page)
+        return Page(self.originals.path(file), of.page)
 
-    def photos(self, sheet: int) -> list[str]:
-        with self.transaction() as store:
-            return [shot.photo for shot in histories.get(store, sheet, removed_too=True).shots if shot.photo]
-
-    def shots(self, stored: StoredSheet) -> list[tuple[ShotRecord, str | None]]:
+    def photos_taken(self, stored: StoredSheet) -> list[tuple[StoredPhoto, str | None]]:
         """A sheet's photos, each with the time when it was taken."""
         with self.transaction() as store:
-            readings = [store.reading(stored.paper.reading_of(shot)) for shot in stored.paper.shots]
+            readings = [store.reading(stored.history.reading_of(photo)) for photo in stored.history.photos]
         return [
-            (shot, each.taken_at if each else None) for shot, each in zip(stored.paper.shots, readings, strict=True)
+            (photo, each.taken_at if each else None)
+            for photo, each in zip(stored.history.photos, readings, strict=True)
         ]
 
-    def waiting_twin(self, stored: StoredSheet) -> int | None:
+    def waiting_duplicate(self, stored: StoredSheet) -> int | None:
         """A sheet that is not counted because it may be a copy of this one."""
         with self.transaction() as store:
-            suspects = store.listed(histories.related(store, stored.paper, histories.Key.MAYBE))
+            suspects = store.listed(histories.related(store, stored.history, Key.MAYBE))
         return next((each.id for each in suspects if each.duplicate_of == stored.id and not each.removed), None)
 
     def sheets(self, season: str | None = None, removed: bool = False) -> list[Summary]:
@@ -81,51 +89,15 @@ class Archive:
             return found
         return [sheet for sheet in found if names.key(season) == names.key(sheet.season or "")]
 
-    def close_up(self, stored: StoredSheet, address: str, in_row: bool = False) -> "Image | None":
-        """The part of a photo that an address is about, if there is one."""
-        from sheetreader.reports.close_ups import close_up
-
-        return close_up(self, stored, address, in_row)
-
-    def changes(self, stored: StoredSheet, replaced: int) -> list[Change]:
+    def changes(self, stored: StoredSheet, replaced: int) -> list[CellChange]:
         """What counts otherwise than it would by the reading that was `replaced`."""
-        if all(replaced not in shot.readings for shot in stored.paper.shots):
+        if all(replaced not in photo.readings for photo in stored.history.photos):
             return []
         with self.transaction() as store:
-            return retakes.changes(view(store, stored.paper, replaced, borrows=False), stored)
+            return retakes.changes(view(store, stored.history, replaced, borrows=False), stored)
 
     def correct(self, sheets: Iterable[int], said: Mapping[str, str]) -> None:
         """Say the same things of each of these sheets, all or nothing."""
         with self.transaction(write=True) as store:
             for sheet in sheets:
                 editing.correct(store, sheet, said)
-
-    def add_row(self, sheet: int, at: int | None = None) -> int:
-        with self.transaction(write=True) as store:
-            return editing.add_row(store, sheet, at)
-
-    def swap_players(self, sheet: int) -> None:
-        with self.transaction(write=True) as store:
-            editing.swap_players(store, sheet)
-
-    def choose(self, sheet: int, photo: int) -> None:
-        with self.transaction(write=True) as store:
-            counting_once.choose(store, sheet, photo)
-
-    def separate(self, sheet: int, photo: int) -> int:
-        with self.transaction(write=True) as store:
-            return counting_once.separate(store, sheet, photo)
-
-    def undo(self, sheet: int, act: int | None = None) -> int:
-        """Returns the sheet that the act was about, which may have another number now."""
-        with self.transaction(write=True) as store:
-            return counting_once.undo(store, sheet, act)
-
-    def undo_at(self, sheet: int, address: str, entry: int | None = None) -> int:
-        with self.transaction(write=True) as store:
-            return counting_once.undo_at(store, sheet, address, entry)
-
-    def set_removed(self, sheets: Iterable[int], removed: bool) -> list[int]:
-        """Returns each sheet's number: one that is restored may become part of another."""
-        with self.transaction(write=True) as store:
-            return [(counting_once.remove if removed else counting_once.restore)(store, sheet) for sheet in sheets]

@@ -2,16 +2,13 @@
 
 import json
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from sheetreader.archive.records import Counting, StoredSheet
 from sheetreader.archive.register import Register, with_names
-from sheetreader.archive.summary import Counting
 from sheetreader.model.sheet import Sheet
 from sheetreader.output.messages import message
 from sheetreader.texts import LANGUAGES, Language
-
-if TYPE_CHECKING:
-    from sheetreader.archive.derive import StoredSheet
 
 # A player may be renamed later, so a name in a remark stands between two characters that no name holds.
 _NAME_BEGINS, _NAME_ENDS = "\x02", "\x03"
@@ -26,7 +23,7 @@ class Scored(NamedTuple):
     right: int
 
 
-class Line(NamedTuple):
+class DealRow(NamedTuple):
     row: int
     oczka: list[int | None]
     meld: list[int | None]
@@ -53,12 +50,12 @@ def _remarks(sheet: Sheet, row: int) -> dict[str, str]:
     return {lang: " ".join(message(sheet, finding, lang) for finding in findings) for lang in LANGUAGES}
 
 
-def dumps(stored: "StoredSheet") -> str:
+def dumps(stored: StoredSheet) -> str:
     sheet = with_names(stored.sheet, lambda name: name and f"{_NAME_BEGINS}{name}{_NAME_ENDS}")
     written = {row: place for place, game in enumerate(sheet.games) for row in game.rows}
     rules = {row: place for place, game in enumerate(sheet.games_by_rules) for row in game.rows}
     lines = [
-        Line(
+        DealRow(
             deal.row,
             [cell.value for cell in deal.oczka],
             [cell.value for cell in deal.meld],
@@ -75,5 +72,5 @@ def dumps(stored: "StoredSheet") -> str:
     return json.dumps(lines, separators=(",", ":"))
 
 
-def loads(text: str) -> list[Line]:
-    return [Line(*fields) for fields in json.loads(text)]
+def loads(text: str) -> list[DealRow]:
+    return [DealRow(*fields) for fields in json.loads(text)]

@@ -36,7 +36,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Twin:
+class Match:
     id: int
     sure: bool
     evidence: float
@@ -50,7 +50,7 @@ def _same_evening(one: Reading, other: Reading) -> bool:
     return abs(mine - theirs) <= EVENING
 
 
-def _judged(store: Store, new: Candidate, sheet: int, alike: Likeness, among: int) -> Twin | None:
+def _judged(store: Store, new: Candidate, sheet: int, alike: Likeness, among: int) -> Match | None:
     other, people = load(store, sheet), Register.of(store)
     pairs = list(zip(people.pair(new.players), people.pair(other.sheet.players), strict=True))
     written = zip(
@@ -67,10 +67,10 @@ def _judged(store: Store, new: Candidate, sheet: int, alike: Likeness, among: in
         return None
     in_keeping = alike.conflicts <= 1 + alike.compared // ROWS_PER_CONFLICT and not alike.diverged
     sure = max(odds, alike.evidence) >= SAME and in_keeping and not other_names_written
-    return Twin(sheet, sure, alike.evidence, typed=other.photo is None)
+    return Match(sheet, sure, alike.evidence, typed=other.photo is None)
 
 
-def find(store: Store, new: Candidate, but: Collection[int] = (), before: bytes | None = None) -> Twin | None:
+def find(store: Store, new: Candidate, but: Collection[int] = (), before: bytes | None = None) -> Match | None:
     """Given the fingerprint that the sheet had `before`, a likeness that was plain even then is passed over."""
     from sheetreader.matching.shortlist import shortlist  # lists start quicker without NumPy
 
@@ -82,5 +82,5 @@ def find(store: Store, new: Candidate, but: Collection[int] = (), before: bytes 
         if now.evidence >= LEAST_EVIDENCE and then < min(now.evidence, SAME):
             alike[sheet] = now
     likeliest = sorted(alike, key=lambda sheet: -alike[sheet].evidence)[:MOST_LOOKED_AT]
-    twins = [_judged(store, new, sheet, alike[sheet], len(stored)) for sheet in likeliest]
-    return max(filter(None, twins), key=lambda twin: (twin.sure, twin.evidence, -twin.id), default=None)
+    matches = [_judged(store, new, sheet, alike[sheet], len(stored)) for sheet in likeliest]
+    return max(filter(None, matches), key=lambda match: (match.sure, match.evidence, -match.id), default=None)

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 
-from sheetreader.archive import counting_once, duplicates, histories
-from sheetreader.archive.derive import StoredSheet, derive, load, say_of
-from sheetreader.archive.histories import Act, Key
-from sheetreader.archive.merge_photos import TYPED, Place
+from sheetreader.archive import duplicates, histories, links, merge_and_undo, spellings
+from sheetreader.archive.derive import derive, load, say_of
+from sheetreader.archive.histories import Act
+from sheetreader.archive.records import TYPED, Key, Place, StoredSheet
 from sheetreader.errors import ArchiveError, InputError
-from sheetreader.league import links, roster
 from sheetreader.model.address import Address, NameAddress, SeenAddress, SheetAddress
 from sheetreader.rules import corrections
 from sheetreader.storage.store import Store
@@ -43,7 +42,7 @@ def _insert(act: Act, stored: StoredSheet, above: Place) -> Place:
 
 def _finish(act: Act, before: StoredSheet) -> None:
     if after := derive(act.store, before.id):
-        counting_once.ask_if_alike_now(act, after, before.fingerprint, duplicates.SAME)
+        merge_and_undo.ask_if_alike_now(act, after, before.fingerprint, duplicates.SAME)
 
 
 def _is_said_already(stored: StoredSheet, address: str, text: str) -> bool:
@@ -68,8 +67,8 @@ def correct(store: Store, sheet: int, said: Mapping[str, str]) -> None:
         while len(places) < (corrections.row_of(address) or 0):
             places = (*places, _insert(act, stored, places[-1] if places else Place(stored.shown, 0)))
         if not _is_said_already(stored, text_of_address, text):
-            say_of(act, stored.paper, places, text_of_address, text)
-        roster.named(store, stored, text_of_address, text)
+            say_of(act, stored.history, places, text_of_address, text)
+        spellings.named(store, stored, text_of_address, text)
     _finish(act, stored)
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
-from sheetreader.archive import counting_once, duplicates, histories, retakes
+from sheetreader.archive import duplicates, histories, merge_and_undo, retakes, spellings
 from sheetreader.archive.archive import Archive
-from sheetreader.archive.derive import derive, empty_reading, load, record
-from sheetreader.archive.duplicates import Candidate, Twin
-from sheetreader.archive.histories import Act, Key, Paper
+from sheetreader.archive.derive import day_of, derive, empty_reading, load, record
+from sheetreader.archive.duplicates import Candidate, Match
+from sheetreader.archive.histories import Act
+from sheetreader.archive.records import History, Key
 from sheetreader.errors import UnreadableError
-from sheetreader.league import days, roster
 from sheetreader.matching import fingerprints
 from sheetreader.model import names
 from sheetreader.model.reading import Quad, Reading
@@ -20,7 +20,8 @@ from sheetreader.photo.sources import Source
 from sheetreader.rules import corrections
 from sheetreader.rules.check import check
 from sheetreader.storage.originals import content_name
-from sheetreader.storage.store import ShotRecord, Store
+from sheetreader.storage.records import StoredPhoto
+from sheetreader.storage.store import Store
 from sheetreader.system import batch
 
 Result = Literal["added", "duplicate", "updated", "possible_duplicate", "unreadable"]
@@ -38,20 +39,20 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Shot:
+class ReadPhoto:
     """One page of one file, read."""
 
-    photo: str | None  # its name in the archive
+    file: str | None  # its name in the archive
     page: int
     source: str
     reading: Reading
     corners: Quad | None = None
 
 
-def _file(store: Store, sheet: int, shot: Shot) -> int:
-    """Returns the number of the shot's reading."""
-    number = store.add_shot(sheet, shot.photo, shot.page, names.printable(shot.source))
-    return store.add_reading(number, shot.reading, shot.corners)
+def _file(store: Store, sheet: int, photo: ReadPhoto) -> int:
+    """Returns the number of the photo's reading."""
+    number = store.add_photo(sheet, photo.file, photo.page, names.printable(photo.source))
+    return store.add_reading(number, photo.reading, photo.corners)
 
 
 def _fill_in(store: Store, sheet: int, said: Mapping[str, str]) -> bool:
@@ -62,37 +63,37 @@ def _fill_in(store: Store, sheet: int, said: Mapping[str, str]) -> bool:
     return bool(news)
 
 
-def _again(store: Store, shot: ShotRecord, said: Mapping[str, str], named: bool) -> Outcome:
+def _again(store: Store, photo: StoredPhoto, said: Mapping[str, str], named: bool) -> Outcome:
     """For a page whose bytes are stored. A removed sheet comes back only for a photo that was given by its name."""
-    paper = histories.get(store, histories.owner(store, shot), removed_too=True)
-    if not paper.removal:
-        if _fill_in(store, paper.id, said):
-            derive(store, paper.id)
-        return Outcome("duplicate", paper.id)
+    history = histories.get(store, histories.owner(store, photo), removed_too=True)
+    if not history.removal:
+        if _fill_in(store, history.id, said):
+            derive(store, history.id)
+        return Outcome("duplicate", history.id)
     if not named:
-        return Outcome("duplicate", paper.id, removed=True)
-    sheet = counting_once.bring_back(Act(store, "import", "import"), paper)
+        return Outcome("duplicate", history.id, removed=True)
+    sheet = merge_and_undo.bring_back(Act(store, "import", "import"), history)
     _fill_in(store, sheet, said)
     stored = derive(store, sheet)
     return Outcome("possible_duplicate" if stored and stored.duplicate_of else "added", sheet)
 
 
-def _retake(store: Store, sheet: int, shot: Shot, said: Mapping[str, str]) -> Outcome:
+def _retake(store: Store, sheet: int, photo: ReadPhoto, said: Mapping[str, str]) -> Outcome:
     before, act = load(store, sheet), Act(store, "import", "import")
-    reading = _file(store, sheet, shot)
+    reading = _file(store, sheet, photo)
     choice = retakes.better(store, histories.get(store, sheet), before.shown, reading)
     act.add(sheet, Key.SHOWN, reading=choice.reading)
     _fill_in(store, sheet, said)
     if after := derive(store, sheet):
-        counting_once.ask_if_alike_now(act, after, before.fingerprint)
+        merge_and_undo.ask_if_alike_now(act, after, before.fingerprint)
     if choice.reading != reading:
         return Outcome("duplicate", sheet)
     return Outcome("updated" if choice.news else "duplicate", sheet, replaced=before.shown)
 
 
-def new_sheet(store: Store, shot: Shot, said: Mapping[str, str], maybe: int | None = None) -> int:
+def new_sheet(store: Store, photo: ReadPhoto, said: Mapping[str, str], maybe: int | None = None) -> int:
     sheet, act = store.add_sheet(), Act(store, "import", "import")
-    act.add(sheet, Key.SHOWN, reading=_file(store, sheet, shot))
+    act.add(sheet, Key.SHOWN, reading=_file(store, sheet, photo))
     if maybe:
         act.add(sheet, Key.MAYBE, maybe, origin="program")
     record(store, sheet, said, "import")
@@ -100,77 +101,72 @@ def new_sheet(store: Store, shot: Shot, said: Mapping[str, str], maybe: int | No
     return sheet
 
 
-def _as_meant(store: Store, candidate: Candidate, meant: Paper) -> Twin | None:
+def _as_meant(store: Store, candidate: Candidate, meant: History) -> Match | None:
     """A person has said which sheet the photo is of; only its numbers can say otherwise."""
     stored = load(store, meant.id)
     alike = fingerprints.compare(candidate.fingerprint, stored.fingerprint)
     blurred = "blurred" in candidate.reading.troubles + stored.reading.troubles
     sure = alike.evidence > 0 or not alike.compared or blurred
-    return Twin(meant.id, sure, alike.evidence, typed=False) if sure or alike.evidence > SURELY_ANOTHER else None
+    return Match(meant.id, sure, alike.evidence, typed=False) if sure or alike.evidence > SURELY_ANOTHER else None
 
 
-def file_shot(
-    store: Store, shot: Shot, said: Mapping[str, str], named: bool = True, onto: int | None = None
+def add_photo(
+    store: Store, photo: ReadPhoto, said: Mapping[str, str], named: bool = True, onto: int | None = None
 ) -> Outcome:
-    """Record a shot whose photo is in the archive already. `onto` is the sheet that it was taken as a retake of."""
-    if known := shot.photo and store.shot_of_page(shot.photo, shot.page):
+    """Record a photo whose photo is in the archive already. `onto` is the sheet that it was taken as a retake of."""
+    if known := photo.file and store.photo_at(photo.file, photo.page):
         return _again(store, known, said, named)
-    sheet = check(shot.reading, corrections.settings_of(said))
-    fingerprint = fingerprints.fingerprint(fingerprints.table_of(sheet, shot.reading))
-    candidate = Candidate(fingerprint, shot.reading, sheet.players, days.day_of(said, shot.reading))
-    twin = duplicates.find(store, candidate)
+    sheet = check(photo.reading, corrections.settings_of(said))
+    fingerprint = fingerprints.of(sheet, photo.reading)
+    candidate = Candidate(fingerprint, photo.reading, sheet.players, day_of(said, photo.reading))
+    match = duplicates.find(store, candidate)
     meant = histories.find(store, onto) if onto else None
-    if meant and not meant.removal and not (twin and twin.sure):
-        twin = _as_meant(store, candidate, meant) or twin
-    if twin and twin.sure:
-        return _retake(store, twin.id, shot, said)
-    if twin:
-        return Outcome("possible_duplicate", new_sheet(store, shot, said, maybe=twin.id))
-    return Outcome("added", new_sheet(store, shot, said))
+    if meant and not meant.removal and not (match and match.sure):
+        match = _as_meant(store, candidate, meant) or match
+    if match and match.sure:
+        return _retake(store, match.id, photo, said)
+    if match:
+        return Outcome("possible_duplicate", new_sheet(store, photo, said, maybe=match.id))
+    return Outcome("added", new_sheet(store, photo, said))
 
 
 def type_in(archive: Archive, said: Mapping[str, str], beside: Page | None = None, source: str = "") -> int:
     """Start an empty sheet, perhaps `beside` a photo that could not be read. A stored photo gives its own sheet."""
-    photo, page = (content_name(beside.path), beside.number) if beside else (None, 1)
-    if beside and photo:
-        archive.originals.keep(beside.path, photo)
+    file, page = (content_name(beside.path), beside.number) if beside else (None, 1)
+    if beside and file:
+        archive.originals.keep(beside.path, file)
     with archive.transaction(write=True) as store:
-        outcome = file_shot(store, Shot(photo, page, source, empty_reading()), said)
+        outcome = add_photo(store, ReadPhoto(file, page, source, empty_reading()), said)
     assert outcome.id
     return outcome.id
 
 
-def settle(archive: Archive, sheet: int, same: bool) -> int:
-    with archive.transaction(write=True) as store:
-        return counting_once.settle(store, sheet, same)
-
-
-def read_shot(place: tuple[Page, Quad | None], known: Sequence[str]) -> Reading:
+def read_photo(place: tuple[Page, Quad | None], known: Sequence[str]) -> Reading:
     from sheetreader.reader import read_page
 
     return read_page(place[0], known, place[1])
 
 
-def add(archive: Archive, page: Page, shot: Shot, said: Mapping[str, str]) -> Outcome:
+def add(archive: Archive, page: Page, photo: ReadPhoto, said: Mapping[str, str]) -> Outcome:
     """The photo is safe on disk before the database names it."""
     try:
-        archive.originals.keep(page.path, shot.photo or "")
+        archive.originals.keep(page.path, photo.file or "")
     except UnreadableError as error:
         return Outcome("unreadable", error=error)
     with archive.transaction(write=True) as store:
-        return file_shot(store, shot, said, page.named)
+        return add_photo(store, photo, said, page.named)
 
 
-def _add_known(archive: Archive, page: Page, photo: str, said: Mapping[str, str]) -> Outcome:
+def _add_known(archive: Archive, page: Page, file: str, said: Mapping[str, str]) -> Outcome:
     """A page whose bytes are stored need not be read, but it may mend the archive's copy."""
     try:
-        mended = archive.originals.keep(page.path, photo)
+        mended = archive.originals.keep(page.path, file)
     except UnreadableError as error:
         return Outcome("unreadable", error=error)
     with archive.transaction(write=True) as store:
-        shot = store.shot_of_page(photo, page.number)
-        assert shot
-        return replace(_again(store, shot, said, page.named), mended=mended)
+        photo = store.photo_at(file, page.number)
+        assert photo
+        return replace(_again(store, photo, said, page.named), mended=mended)
 
 
 def import_pages(
@@ -180,24 +176,23 @@ def import_pages(
     jobs: int | None = None,
 ) -> Iterator[Outcome]:
     """Read and store pages, each with what the user says of it. Every outcome is committed before it is given."""
-    photos: dict[Source, str | UnreadableError] = {
+    files: dict[Source, str | UnreadableError] = {
         path: batch.attempt(content_name, path) for path in dict.fromkeys(page.path for page, _ in pages)
     }
     with archive.transaction() as store:
         fresh = [
-            isinstance(photo := photos[page.path], str) and not store.shot_of_page(photo, page.number)
-            for page, _ in pages
+            isinstance(file := files[page.path], str) and not store.photo_at(file, page.number) for page, _ in pages
         ]
     places = [(page, None) for (page, _), new in zip(pages, fresh, strict=True) if new]
-    readings = batch.run(partial(read_shot, known=[*roster.known(archive), *known]), places, jobs)
+    readings = batch.run(partial(read_photo, known=[*archive.read(spellings.known), *known]), places, jobs)
     for (page, said), new in zip(pages, fresh, strict=True):
-        photo = photos[page.path]
+        file = files[page.path]
         reading = next(readings) if new else None
-        if isinstance(photo, UnreadableError):
-            yield Outcome("unreadable", error=photo)
+        if isinstance(file, UnreadableError):
+            yield Outcome("unreadable", error=file)
         elif isinstance(reading, UnreadableError):
             yield Outcome("unreadable", error=reading)
         elif reading:
-            yield add(archive, page, Shot(photo, page.number, page.path.name, reading), said)
+            yield add(archive, page, ReadPhoto(file, page.number, page.path.name, reading), said)
         else:
-            yield _add_known(archive, page, photo, said)
+            yield _add_known(archive, page, file, said)

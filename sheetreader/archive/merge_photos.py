@@ -7,27 +7,18 @@ Nothing is moved for good, so the outcome does not depend on the order of events
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
-from sheetreader.archive.histories import Key, Paper
+from sheetreader.archive.records import TYPED, History, Key, Place
 from sheetreader.matching import cell_changes
-from sheetreader.matching.alignment import Glance, Line, Pair, Table, align, likeness_of
+from sheetreader.matching.alignment import Glance, Pair, RowGlance, TableGlance, align, likeness_of
 from sheetreader.model.address import Address, CellAddress, NameAddress, RowAddress, SeenAddress, parse_address
 from sheetreader.model.reading import COLUMNS, Ink, Reading, Row
-from sheetreader.storage.store import Entry
+from sheetreader.storage.records import Entry
 
-TYPED = "typed"  # the `model` of a reading that no photo gave
 NOTHING = Ink((("", 1.0),))
 UNSEEN = Ink((("", 1.0),), hidden=True)
 LEAST_OVERLAP = 6.0  # log-odds; two photos that share less lend each other no rows
 _ABOUT_THE_PLAYERS = ("unknown_habit",)  # doubts that stay accepted on another photo
-
-
-class Place(NamedTuple):
-    """Where a row of the composed table comes from."""
-
-    reading: int
-    line: int  # as in Entry
 
 
 @dataclass(frozen=True)
@@ -54,7 +45,7 @@ class _Row:
         kind = self.said.get(RowAddress(1, "kind"))
         return self.place.line < 0 or (typed and not (kind and kind.value == "ignore"))
 
-    def line(self, blurred: bool) -> Line:
+    def line(self, blurred: bool) -> RowGlance:
         cells = []
         for column in COLUMNS:
             if entry := self.said.get(CellAddress(1, column)):
@@ -62,7 +53,7 @@ class _Row:
             else:
                 cell = cell_changes.glance(self.seen.ink(column)) if self.seen else Glance(None)
                 cells.append(Glance(cell.value or None) if blurred else cell)
-        return Line(tuple(cells), added=self.place.line < 0)
+        return RowGlance(tuple(cells), added=self.place.line < 0)
 
 
 def empty_row(number: int) -> Row:
@@ -86,15 +77,15 @@ def _rows_of(number: int, reading: Reading, entries: Sequence[Entry]) -> list[_R
     return rows
 
 
-def _table(rows: Sequence[_Row], reading: Reading) -> Table:
-    return Table([row.line("blurred" in reading.troubles) for row in rows], "top_unseen" in reading.troubles)
+def _table(rows: Sequence[_Row], reading: Reading) -> TableGlance:
+    return TableGlance([row.line("blurred" in reading.troubles) for row in rows], "top_unseen" in reading.troubles)
 
 
-def table_of(reading: Reading) -> Table:
+def table_of(reading: Reading) -> TableGlance:
     return _table(_rows_of(0, reading, ()), reading)
 
 
-def _lent(pairs: Sequence[Pair], theirs: Table, mine: Table, shown: Reading) -> set[int]:
+def _lent(pairs: Sequence[Pair], theirs: TableGlance, mine: TableGlance, shown: Reading) -> set[int]:
     """The written rows of another photo that the shown one lacks: beyond its edge, or in a fold."""
     scores = {
         at: likeness_of(theirs.lines[i], mine.lines[j])
@@ -112,7 +103,7 @@ def _lent(pairs: Sequence[Pair], theirs: Table, mine: Table, shown: Reading) -> 
     }
 
 
-def _is_unseen(line: Line) -> bool:
+def _is_unseen(line: RowGlance) -> bool:
     return not line.added and all(cell.value is None for cell in line.cells)
 
 
@@ -161,7 +152,7 @@ def _margins_filled(reading: Reading, other: Reading) -> Reading:
     )
 
 
-def _holds_here(entry: Entry, address: Address, paper: Paper, readings: Mapping[int, Reading], shown: int) -> bool:
+def _holds_here(entry: Entry, address: Address, history: History, readings: Mapping[int, Reading], shown: int) -> bool:
     """Of an entry about no row."""
     if entry.reading is None or entry.reading == shown:
         return True
@@ -170,38 +161,38 @@ def _holds_here(entry: Entry, address: Address, paper: Paper, readings: Mapping[
     then, now = readings.get(entry.reading), readings[shown]
     if not isinstance(address, CellAddress) or not then or not now.razem or "blurred" in now.troubles:
         return True
-    if now.model == TYPED or paper.shot_of(entry.reading) == paper.shot_of(shown):
+    if now.model == TYPED or history.photo_of(entry.reading) == history.photo_of(shown):
         return True
     side = address.column.player
     seen = then.razem[side] if then.razem and then.model != TYPED else None
     return not cell_changes.cell_rewritten(entry.value, seen, now.razem[side])
 
 
-def about_no_row(paper: Paper) -> list[tuple[Address, Entry]]:
+def about_no_row(history: History) -> list[tuple[Address, Entry]]:
     """The weakest first. What came with the import of a sheet that joined this one only fills gaps."""
-    found = [(parse_address(entry.key), entry) for entry in paper.entries if entry.line is None]
-    found.sort(key=lambda each: each[1].origin == "person" or each[1].sheet == paper.id)
+    found = [(parse_address(entry.key), entry) for entry in history.entries if entry.line is None]
+    found.sort(key=lambda each: each[1].origin == "person" or each[1].sheet == history.id)
     return [(address, entry) for address, entry in found if address]
 
 
-def compose(paper: Paper, readings: Mapping[int, Reading], shown: int, borrows: bool) -> Composed:
+def compose(history: History, readings: Mapping[int, Reading], shown: int, borrows: bool) -> Composed:
     """`readings` are those of the paper that are not damaged."""
     reading = base = readings[shown]
-    entries_of = {number: [entry for entry in paper.entries if entry.reading == number] for number in readings}
-    lenders = {paper.reading_of(shot) for shot in paper.shots if borrows and shown not in shot.readings}
+    entries_of = {number: [entry for entry in history.entries if entry.reading == number] for number in readings}
+    lenders = {history.reading_of(photo) for photo in history.photos if borrows and shown not in photo.readings}
     rows = _rows_of(shown, base, entries_of[shown])
     for number in sorted(readings.keys() - {shown}, reverse=True):
         other = readings[number]
         lends = number in lenders and other.model != TYPED and "blurred" not in other.troubles
         if lends or any(entry.line is not None for entry in entries_of[number]):
-            same_photo = paper.shot_of(number) == paper.shot_of(shown)
+            same_photo = history.photo_of(number) == history.photo_of(shown)
             rows = _joined(rows, base, _rows_of(number, other, entries_of[number]), other, lends, same_photo)
         if lends:
             reading = _margins_filled(reading, other)
     entries = {
         entry.key: entry
-        for address, entry in about_no_row(paper)
-        if _holds_here(entry, address, paper, readings, shown)
+        for address, entry in about_no_row(history)
+        if _holds_here(entry, address, history, readings, shown)
     }
     if not reading.razem and any(isinstance(parse_address(address), CellAddress) for address in entries):
         reading = replace(reading, razem=(UNSEEN, UNSEEN))

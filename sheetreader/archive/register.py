@@ -4,14 +4,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
+from sheetreader.archive.records import StoredSheet
 from sheetreader.model import names
 from sheetreader.model.sheet import Game, Players, Sheet
-from sheetreader.storage.store import Statement, Store
-
-if TYPE_CHECKING:
-    from sheetreader.archive.derive import StoredSheet
+from sheetreader.storage.records import Statement
+from sheetreader.storage.store import Store
 
 
 class Kind(StrEnum):
@@ -171,7 +169,7 @@ def _folded(statements: tuple[Statement, ...]) -> Register:
     return Register(statements)
 
 
-def meet(store: Store, stored: "StoredSheet") -> None:
+def meet(store: Store, stored: StoredSheet) -> None:
     """Note the names that are new on a sheet, so that their first spelling stands for all later ones."""
     register, sheet = Register.of(store), stored.sheet
     playing = [*sheet.players, *(name for takeover in sheet.takeovers for name in takeover.players)]

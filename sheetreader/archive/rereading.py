@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from sheetreader.archive import counting_once, duplicates, histories, importing
+from sheetreader.archive import duplicates, histories, importing, merge_and_undo, spellings
 from sheetreader.archive.archive import Archive
-from sheetreader.archive.derive import StoredSheet, derive, load
-from sheetreader.archive.histories import ALONE, Act, Key
+from sheetreader.archive.derive import derive, load
+from sheetreader.archive.histories import Act
+from sheetreader.archive.records import ALONE, Key, StoredSheet
 from sheetreader.errors import InputError, UnreadableError
-from sheetreader.league import roster
 from sheetreader.model import names
 from sheetreader.model.reading import Point, Quad, Reading
 from sheetreader.storage.store import Store
@@ -18,16 +18,16 @@ SMALLEST_TABLE = 0.02  # of the photo's area
 
 
 def _take(store: Store, act: Act, was: StoredSheet, reading: Reading, corners: Quad | None) -> None:
-    shot, old = was.paper.shot_of(was.shown), store.reading(was.shown)
-    paper = histories.get(store, histories.owner(store, shot), removed_too=True)
-    if paper.shown != was.shown or reading == old:  # another photo may have come meanwhile
+    photo, old = was.history.photo_of(was.shown), store.reading(was.shown)
+    history = histories.get(store, histories.owner(store, photo), removed_too=True)
+    if history.shown != was.shown or reading == old:  # another photo may have come meanwhile
         return
     if old is None:
         store.replace_reading(was.shown, reading)
     else:
-        act.add(paper.id, Key.SHOWN, "" if paper.borrows else ALONE, store.add_reading(shot.id, reading, corners))
-    if after := derive(store, paper.id):
-        counting_once.ask_if_alike_now(act, after, was.fingerprint, duplicates.SAME)
+        act.add(history.id, Key.SHOWN, "" if history.borrows else ALONE, store.add_reading(photo.id, reading, corners))
+    if after := derive(store, history.id):
+        merge_and_undo.ask_if_alike_now(act, after, was.fingerprint, duplicates.SAME)
 
 
 def reread(archive: Archive, sheets: Sequence[int], jobs: int | None = None) -> Iterator[UnreadableError | None]:
@@ -36,7 +36,7 @@ def reread(archive: Archive, sheets: Sequence[int], jobs: int | None = None) -> 
         stored = [load(store, sheet) for sheet in sheets]
         places = [(archive.page(each), store.corners(each.shown)) for each in stored if each.photo]
     readings = zip(
-        batch.run(partial(importing.read_shot, known=roster.known(archive)), places, jobs), places, strict=True
+        batch.run(partial(importing.read_photo, known=archive.read(spellings.known)), places, jobs), places, strict=True
     )
     for was in stored:
         reading, (_, corners) = next(readings) if was.photo else (None, (None, None))
@@ -63,7 +63,9 @@ def outline(points: Sequence[Point], size: tuple[int, int]) -> Quad:
 def point_out(archive: Archive, sheet: int, corners: Quad) -> None:
     """Read the table that a person has pointed out. If that fails, it raises UnreadableError and nothing changes."""
     was = archive.get(sheet)
-    reading = batch.attempt(partial(importing.read_shot, known=roster.known(archive)), (archive.page(was), corners))
+    reading = batch.attempt(
+        partial(importing.read_photo, known=archive.read(spellings.known)), (archive.page(was), corners)
+    )
     if isinstance(reading, UnreadableError):
         raise reading
     with archive.transaction(write=True) as store:
@@ -73,8 +75,8 @@ def point_out(archive: Archive, sheet: int, corners: Quad) -> None:
 def at_new_names(archive: Archive, known_before: Iterable[str], jobs: int | None = None) -> None:
     """Read those sheets again that wait with a spelling which has joined the roster since `known_before`. They are
     then read as if they had come last; a name that is still unsure stays a question."""
-    learnt = set(map(names.key, roster.known(archive))) - set(map(names.key, known_before))
-    waiting = (each for each in roster.waiting(archive.sheets()) if names.key(each.spelling) in learnt)
+    learnt = set(map(names.key, archive.read(spellings.known))) - set(map(names.key, known_before))
+    waiting = (each for each in spellings.waiting(archive.sheets()) if names.key(each.spelling) in learnt)
     if sheets := sorted({sheet for each in waiting for sheet, _ in each.places}):
         for _ in reread(archive, sheets, jobs):
             pass  # a photo that cannot be read again keeps its reading

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from sheetreader.archive.derive import StoredSheet, readings_of, view
-from sheetreader.archive.histories import Paper
-from sheetreader.archive.merge_photos import TYPED, table_of
+from sheetreader.archive.derive import readings_of, view
+from sheetreader.archive.merge_photos import table_of
+from sheetreader.archive.records import TYPED, History, StoredSheet
 from sheetreader.matching import cell_changes, fingerprints
 from sheetreader.matching.alignment import align
 from sheetreader.model.address import CellAddress, parse_address
@@ -35,13 +35,13 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChosenReading:
     reading: int
     news: bool  # it shows a later state of the paper than the other, or parts that the other does not
 
 
 @dataclass(frozen=True)
-class Change:
+class CellChange:
     was: Cell | None  # None in a row that was empty or unseen
     now: Cell
     address: CellAddress
@@ -129,33 +129,33 @@ def _mends(wrong: StoredSheet, other: StoredSheet) -> bool:
     return bool(changed and (None in faulty or faulty & changed))
 
 
-def better(store: Store, paper: Paper, first: int, second: int) -> Choice:
+def better(store: Store, history: History, first: int, second: int) -> ChosenReading:
     """Of two readings in the order of their arrival: the later state of the paper, and of one state the clearer."""
-    readings = readings_of(store, paper)
+    readings = readings_of(store, history)
     if first not in readings or second not in readings:
-        return Choice(second if second in readings else first, news=first not in readings)
+        return ChosenReading(second if second in readings else first, news=first not in readings)
     old, new = readings[first], readings[second]
     blurred = "blurred" in old.troubles, "blurred" in new.troubles
     if TYPED in (old.model, new.model):
         takes_new = blurred[0] if new.model == TYPED else not blurred[1]  # any sharp photo beats an empty table
-        return Choice(second if takes_new else first, news=True)
+        return ChosenReading(second if takes_new else first, news=True)
     change = difference(old, new)
     if blurred[0] != blurred[1]:
         blurred_has_grown = (change.growth if blurred[1] else -change.growth) >= GROWTH_BEYOND_DOUBT
-        return Choice(second if blurred[1] == blurred_has_grown else first, news=True)
-    views = view(store, paper, first, borrows=False), view(store, paper, second, borrows=False)
+        return ChosenReading(second if blurred[1] == blurred_has_grown else first, news=True)
+    views = view(store, history, first, borrows=False), view(store, history, second, borrows=False)
     mends_old, mends_new = _mends(views[0], views[1]), _mends(views[1], views[0])
     if change or mends_old or mends_new:
         times = _last_seen(old, list(readings.values())), _last_seen(new, list(readings.values()))
         later = _is_later(change, times, had_reason=mends_old)
         if change or (mends_old if later else mends_new and all(times)):  # a rubbed-out cell seldom reads for sure
-            return Choice(second if later else first, news=True)
+            return ChosenReading(second if later else first, news=True)
     flaws = _flaws(old, change.missed[0]), _flaws(new, change.missed[1])
     clearer = (flaws[1], _doubts(views[1])) < (flaws[0], _doubts(views[0]))
-    return Choice(second if clearer else first, news=flaws[0] != flaws[1])
+    return ChosenReading(second if clearer else first, news=flaws[0] != flaws[1])
 
 
-def changes(before: StoredSheet, after: StoredSheet) -> list[Change]:
+def changes(before: StoredSheet, after: StoredSheet) -> list[CellChange]:
     """The cells that count otherwise than they did."""
     old, new = before.sheet, after.sheet
     pairs = align(fingerprints.table_of(old, before.reading), fingerprints.table_of(new, after.reading))
@@ -170,7 +170,7 @@ def changes(before: StoredSheet, after: StoredSheet) -> list[Change]:
     for was, now in cells:
         address = parse_address(now.address)
         if isinstance(address, CellAddress) and (was is None or _content(was) != _content(now)):
-            found.append(Change(was, now, address))
+            found.append(CellChange(was, now, address))
     return found
 
 

@@ -1,84 +1,14 @@
 """The few figures of a sheet that lists and standings need, so that neither has to check it again."""
 
 import json
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from collections.abc import Sequence
 
+from sheetreader.archive.records import Counting, Play, StoredSheet, Summary, Tally
 from sheetreader.archive.register import Register
 from sheetreader.model.address import NameAddress
-from sheetreader.model.sheet import Deal, Game, Players, Score, Sheet
-from sheetreader.storage.store import Listed, Store
-
-if TYPE_CHECKING:
-    from sheetreader.archive.derive import StoredSheet
-
-Counting = Literal["written", "rules"]
-
-
-class Tally(NamedTuple):
-    """What one player did in some deals."""
-
-    deals_won: int
-    pkt: int
-    melds: int
-    closed: int
-    closed_failed: int
-
-
-class Play(NamedTuple):
-    """A game, or as much of it as stands on one sheet. Its pairs are lists, as JSON gives them."""
-
-    players: Players
-    score: Sequence[int]  # with what was carried over
-    winner: int | None
-    goes_on: bool  # it is the sheet's last game, and nobody has the points that end it
-    deals: int
-    tallies: Sequence[Sequence[int]]  # each side's figures, in the order of Tally's fields
-
-    @property
-    def start(self) -> Score:
-        """The score that was carried over."""
-        left, right = (score - Tally(*tally).pkt for score, tally in zip(self.score, self.tallies, strict=True))
-        return left, right
-
-
-@dataclass(frozen=True)
-class Summary:
-    id: int
-    date: str | None
-    season: str | None
-    photographed: str | None
-    players: list[str | None]
-    pairs: list[Players]  # the sheet's own players, then those who took over
-    games: list[list[int]]  # the scores as written
-    status: str
-    verdict: str
-    doubts: int
-    questions: int  # those of the doubts that can change a score or a finding
-    spellings: Mapping[str, str]  # of names that wait to be confirmed, by their addresses
-    continues: int | None
-    duplicate_of: int | None
-    removed: bool
-    packed: tuple[str, str] = field(repr=False)  # the plays under each counting; a list has no need to unpack them
-
-    def plays(self, counting: Counting) -> list[Play]:
-        written, by_rules = self.packed
-        text = by_rules if counting == "rules" and by_rules else written
-        return [Play(self.pairs[pair], *rest) for pair, *rest in json.loads(text)]
-
-    def unfinished(self, counting: Counting = "written") -> Play | None:
-        """The game that another sheet may go on with."""
-        plays = self.plays(counting)
-        return plays[-1] if plays and plays[-1].goes_on and not self.removed else None
-
-    @property
-    def everyone(self) -> set[str]:
-        return {name for pair in self.pairs for name in pair if name}
-
-    @property
-    def unnamed(self) -> bool:
-        return any(None in pair for pair in self.pairs)
+from sheetreader.model.sheet import Deal, Game, Score, Sheet
+from sheetreader.storage.records import Listed
+from sheetreader.storage.store import Store
 
 
 def points_of(deal: Deal, counting: Counting) -> Score:
@@ -111,7 +41,7 @@ def _plays(sheet: Sheet, counting: Counting) -> list[Play]:
     return plays
 
 
-def waiting_spellings(stored: "StoredSheet") -> dict[str, str]:
+def waiting_spellings(stored: StoredSheet) -> dict[str, str]:
     """The reader's guesses at the names that nobody has given, by their addresses."""
     sheet = stored.sheet
     places = [(None, sheet.players, sheet.spellings), *((t.row, t.players, t.spellings) for t in sheet.takeovers)]
@@ -123,7 +53,7 @@ def waiting_spellings(stored: "StoredSheet") -> dict[str, str]:
     }
 
 
-def dumps(stored: "StoredSheet") -> str:
+def dumps(stored: StoredSheet) -> str:
     """Three lines: what lists need, the plays as written, and the plays by the rules if they differ."""
     sheet = stored.sheet
     written, rules = _plays(sheet, "written"), _plays(sheet, "rules")

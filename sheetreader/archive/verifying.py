@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from sheetreader.archive import histories, importing
+from sheetreader.archive import histories, importing, spellings
 from sheetreader.archive.archive import Archive
 from sheetreader.archive.derive import derive, empty_reading
 from sheetreader.errors import UnreadableError
-from sheetreader.league import roster
 from sheetreader.photo.pages import pages_of
 from sheetreader.storage import database, soundness
 from sheetreader.system import batch
@@ -21,7 +20,7 @@ class Fault:
     mended: bool = False
     sheet: int | None = None
     source: str = ""  # the name of the file that a photo came from
-    photo: str | None = None
+    file: str | None = None
 
     def message(self, lang: Language) -> str:
         found = say(f"verify.{self.kind}", lang, id=self.sheet, source=self.source)
@@ -40,27 +39,27 @@ def _mend_database(folder: Path) -> Iterator[Fault]:
         return
     archive = Archive(folder)
     with archive.transaction() as store:
-        known = {shot.photo for shot in store.shots() if shot.readings}
+        known = {photo.file for photo in store.photos() if photo.readings}
     strays = [name for name in archive.originals.names() if name not in known]
     list(importing.import_pages(archive, [(page, {}) for page in pages_of(map(archive.originals.path, strays))]))
     yield Fault("said_lost", mended=True)
 
 
-def _read_again(archive: Archive, shot_number: int, reading: int) -> bool:
+def _read_again(archive: Archive, number: int, reading: int) -> bool:
     """In the damaged reading's place, so that what was said of its rows holds again."""
     with archive.transaction() as store:
-        shot, corners = store.shot(shot_number), store.corners(reading)
-    assert shot
+        photo, corners = store.photo(number), store.corners(reading)
+    assert photo
     found = empty_reading()
-    if shot.photo:
-        known = roster.known(archive)
-        read = batch.attempt(lambda page: importing.read_shot((page, corners), known), archive.page(shot))
+    if photo.file:
+        known = archive.read(spellings.known)
+        read = batch.attempt(lambda page: importing.read_photo((page, corners), known), archive.page(photo))
         if isinstance(read, UnreadableError):
             return False
         found = read
     with archive.transaction(write=True) as store:
         store.replace_reading(reading, found)
-        derive(store, histories.owner(store, shot))
+        derive(store, histories.owner(store, photo))
     return True
 
 
@@ -80,16 +79,16 @@ def verify(folder: Path, repair: bool = False) -> Iterator[Fault]:
         yield Fault("journal_damaged", mended=repair)
     archive = Archive(folder)
     with archive.transaction() as store:
-        shots = [(shot, histories.owner(store, shot)) for shot in store.shots()]
+        photos = [(photo, histories.owner(store, photo)) for photo in store.photos()]
     sound: dict[str, bool] = {}
-    for shot, sheet in shots:
-        if shot.photo and shot.photo not in sound:
-            sound[shot.photo] = archive.originals.is_sound(shot.photo)
-            if not sound[shot.photo]:
-                kind = "photo_damaged" if archive.originals.path(shot.photo).exists() else "photo_missing"
-                yield Fault(kind, False, sheet, shot.source, shot.photo)
+    for photo, sheet in photos:
+        if photo.file and photo.file not in sound:
+            sound[photo.file] = archive.originals.is_sound(photo.file)
+            if not sound[photo.file]:
+                kind = "photo_damaged" if archive.originals.path(photo.file).exists() else "photo_missing"
+                yield Fault(kind, False, sheet, photo.source, photo.file)
         with archive.transaction() as store:
-            damaged = [number for number in shot.readings if store.reading(number) is None]
+            damaged = [number for number in photo.readings if store.reading(number) is None]
         for reading in damaged:
-            mended = repair and _read_again(archive, shot.id, reading)
-            yield Fault("reading_damaged", mended, sheet, shot.source, shot.photo)
+            mended = repair and _read_again(archive, photo.id, reading)
+            yield Fault("reading_damaged", mended, sheet, photo.source, photo.file)

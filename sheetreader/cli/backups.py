@@ -26,7 +26,7 @@ def verify(
     for fault in verifying.verify(c.archive_folder(folder), repair):
         sound &= fault.mended
         if as_json:
-            found = {"kind": fault.kind, "id": fault.sheet, "photo": fault.photo, "mended": fault.mended}
+            found = {"kind": fault.kind, "id": fault.sheet, "photo": fault.file, "mended": fault.mended}
             c.print_json(found | {"message": fault.message(lang)})
         else:
             c.tell(fault.message(lang))

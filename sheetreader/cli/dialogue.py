@@ -6,12 +6,12 @@ from pathlib import Path
 
 import typer
 
-from sheetreader.archive import importing
+from sheetreader.archive import merge_and_undo
 from sheetreader.archive.archive import Archive
-from sheetreader.archive.derive import StoredSheet
+from sheetreader.archive.records import StoredSheet
 from sheetreader.cli import common as c
 from sheetreader.errors import InputError, UnreadableError
-from sheetreader.reports import questions
+from sheetreader.reports import close_ups, questions
 from sheetreader.reports.questions import Question
 from sheetreader.texts import Language, say
 
@@ -43,7 +43,7 @@ def _put(archive: Archive, stored: StoredSheet, question: Question, picture: Pat
     c.tell("")
     c.tell(f"{say('word.sheet', lang)} {stored.id}. {question.text}")
     try:
-        if close_up := archive.close_up(stored, question.address, in_row=True):
+        if close_up := close_ups.close_up(archive, stored, question.address, in_row=True):
             close_up.save(picture)
             c.tell(say("archive.picture", lang, path=picture))
     except UnreadableError as error:
@@ -71,7 +71,7 @@ def ask_questions(archive: Archive, sheets: Sequence[int], lang: Language) -> No
                     elif question.address != DUPLICATE:
                         archive.correct([sheet], {question.address: "" if answer == "-" else answer})
                     elif answer in ("same", "different"):
-                        importing.settle(archive, sheet, answer == "same")
+                        archive.change(merge_and_undo.settle, sheet, answer == "same")
                 except InputError as error:
                     c.complain(error.message(lang))
     c.tell(say("standings.doubts", lang, count=sum(each.questions for each in archive.sheets())))

@@ -33,7 +33,7 @@ def new(
 
     said, archive = said | c.dated(date, season), c.open_archive(folder)
     page = next(pages_of([photo])) if photo else None
-    sheet = importing.type_in(archive, seasons.for_uploads(archive) | said, page, page.path.name if page else "")
+    sheet = importing.type_in(archive, archive.read(seasons.for_uploads) | said, page, page.path.name if page else "")
     print_sheet(archive, sheet, as_json, lang)
 
 
@@ -67,16 +67,20 @@ def insert(
     as_json: c.AsJson = False,
 ) -> None:
     """Add an empty row to a sheet."""
+    from sheetreader.archive import editing
+
     archive = c.open_archive(folder)
-    archive.add_row(sheet, row)
+    archive.change(editing.add_row, sheet, row)
     print_sheet(archive, sheet, as_json, lang)
 
 
 @app.command()
 def swap(sheet: c.SheetId, lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = False) -> None:
     """Put each player's name over the other's columns."""
+    from sheetreader.archive import editing
+
     archive = c.open_archive(folder)
-    archive.swap_players(sheet)
+    archive.change(editing.swap_players, sheet)
     print_sheet(archive, sheet, as_json, lang)
 
 
@@ -89,5 +93,13 @@ def undo(
     as_json: c.AsJson = False,
 ) -> None:
     """Take back the last thing that a person did to a sheet."""
+    from sheetreader.archive import merge_and_undo
+
     archive = c.open_archive(folder)
-    print_sheet(archive, archive.undo_at(sheet, cell) if cell else archive.undo(sheet), as_json, lang, removed_too=True)
+    print_sheet(
+        archive,
+        archive.change(merge_and_undo.undo_at, sheet, cell) if cell else archive.change(merge_and_undo.undo, sheet),
+        as_json,
+        lang,
+        removed_too=True,
+    )

@@ -32,10 +32,9 @@ def import_(
     said: dict[str, str],
 ) -> None:
     """Read photos and store them in the archive."""
-    from sheetreader.archive import folder_names, rereading
+    from sheetreader.archive import folder_names, rereading, spellings
     from sheetreader.archive.importing import import_pages
     from sheetreader.archive.register import Register
-    from sheetreader.league import roster
     from sheetreader.reports.questions import needs_a_look
 
     said, archive = said | c.dated(date, season), c.open_archive(folder)
@@ -44,7 +43,7 @@ def import_(
         people = Register.of(store)
     places = [(page, folder_names.said_by(page.folders, people) | said) for page in pages]
     counts, touched, failures = Counter[str](), set(), []
-    known_before, added = roster.known(archive), set()
+    known_before, added = archive.read(spellings.known), set()
     outcomes = c.with_progress(import_pages(archive, places, known or [], jobs), len(pages), lang)
     for page, outcome in zip(pages, outcomes, strict=True):
         counts[outcome.result] += 1

@@ -23,18 +23,20 @@ def photos(
     as_json: c.AsJson = False,
 ) -> None:
     """List a sheet's photos, or choose one."""
+    from sheetreader.archive import merge_and_undo
+
     if use is not None and separate is not None:
         raise typer.BadParameter("give --use or --separate, not both")
     archive = c.open_archive(folder)
     if use is not None:
-        archive.choose(sheet, use)
+        archive.change(merge_and_undo.choose, sheet, use)
     if separate is not None:
-        c.complain(say("archive.separated", lang, id=archive.separate(sheet, separate)))
+        c.complain(say("archive.separated", lang, id=archive.change(merge_and_undo.separate, sheet, separate)))
     stored = archive.get(sheet)
-    for number, (shot, taken) in enumerate(archive.shots(stored), 1):
-        shown, path = stored.shown in shot.readings, shot.photo and str(archive.originals.path(shot.photo))
+    for number, (shot, taken) in enumerate(archive.photos_taken(stored), 1):
+        shown, path = stored.shown in shot.readings, shot.file and str(archive.originals.path(shot.file))
         if as_json:
-            about = {"id": stored.id, "number": number, "source": shot.source, "page": shot.page, "photo": shot.photo}
+            about = {"id": stored.id, "number": number, "source": shot.source, "page": shot.page, "photo": shot.file}
             c.print_json(about | {"path": path, "taken": taken, "added": shot.added, "shown": shown})
         else:
             words = shot.source, taken, path or say("archive.typed", lang), shown and say("archive.shown", lang)

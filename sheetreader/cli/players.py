@@ -15,9 +15,9 @@ app = typer.Typer()
 @app.command("players")
 def list_players(lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = False) -> None:
     """List the players, whose names reading expects."""
-    from sheetreader.league import roster
+    from sheetreader.archive import spellings
 
-    members = roster.every(c.open_archive(folder))
+    members = c.open_archive(folder).read(spellings.every)
     if as_json:
         for each in members:
             c.print_json(
@@ -49,12 +49,12 @@ def change_players(
         raise InputError("player_words")
     archive = c.open_archive(folder)
     if people:
-        for name in roster.enrol(archive, people) if action == "add" else roster.retire(archive, people):
+        for name in archive.change(roster.enrol, people) if action == "add" else archive.change(roster.retire, people):
             if as_json:
                 c.print_json({"player": name, "action": action})
             else:
                 c.tell(say(f"roster.done_{action}", lang, name=name))
-    elif not (undone := roster.undo(archive)):
+    elif not (undone := archive.change(roster.undo)):
         raise ArchiveError("no_renaming")
     elif as_json:
         c.print_json({"old": undone.old, "new": undone.new, "action": action})
@@ -74,19 +74,20 @@ def rename(
 ) -> None:
     """Rename a player. If NEW is another player, the two are merged."""
     from sheetreader.league import roster
+    from sheetreader.reports import renamings
 
     archive = c.open_archive(folder)
-    change = roster.preview(archive, old, new)
+    change = archive.read(roster.preview, old, new)
     if not as_json:
-        for line in change.lines(lang):
+        for line in renamings.lines(change, lang):
             c.tell(line)
     if change.together:
-        c.complain(change.warning(lang))
+        c.complain(renamings.warning(change, lang))
     wanted = not dry_run
     if wanted and change.other and not (yes or as_json) and sys.stdin.isatty():
         wanted = typer.prompt(say("roster.prompt", lang)).strip().lower() in ("t", "tak", "y", "yes")
     if wanted:
-        roster.rename(archive, old, new)
+        archive.change(roster.rename, old, new)
     if as_json:
         merge = {"merge": change.other is not None, "played_each_other": change.together}
         c.print_json({"old": old, "new": new, **merge, "done": wanted})

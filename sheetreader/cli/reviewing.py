@@ -39,7 +39,8 @@ def settle(
     as_json: c.AsJson = False,
 ) -> None:
     """Say whether a possible duplicate is the same sheet."""
-    from sheetreader.archive import importing
+
+    from sheetreader.archive import merge_and_undo
 
     archive = c.open_archive(folder)
-    print_sheet(archive, importing.settle(archive, sheet, answer == "same"), as_json, lang)
+    print_sheet(archive, archive.change(merge_and_undo.settle, sheet, answer == "same"), as_json, lang)

@@ -17,7 +17,7 @@ def list_seasons(lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = Fals
     """List the seasons."""
     from sheetreader.league import seasons
 
-    found = seasons.every(c.open_archive(folder))
+    found = c.open_archive(folder).read(seasons.every)
     if as_json:
         for season in found:
             c.print_json(asdict(season))
@@ -41,11 +41,12 @@ def change_season(
     """Start a season, choose the one that the page's photos go to, rename, close or reopen one, or remove an empty
     one."""
     from sheetreader.league import seasons
+    from sheetreader.reports import changes
 
     if (action == "rename") != (new is not None):
         raise InputError("season_words")
-    name = seasons.change(c.open_archive(folder), action, name, new or "")
+    name = c.open_archive(folder).change(seasons.change, action, name, new or "")
     if as_json:
         c.print_json({"season": name or None, "action": action})
     else:
-        c.tell(seasons.done(action, name, lang))
+        c.tell(changes.season_done(action, name, lang))

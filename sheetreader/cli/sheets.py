@@ -13,7 +13,7 @@ from sheetreader.texts import Language, say
 
 if TYPE_CHECKING:
     from sheetreader.archive.archive import Archive
-    from sheetreader.archive.summary import Summary
+    from sheetreader.archive.records import Summary
 
 app = typer.Typer()
 SheetIds = Annotated[list[int], typer.Argument(metavar="ID...")]
@@ -62,14 +62,15 @@ def print_sheet(archive: "Archive", sheet: int, as_json: bool, lang: Language, r
     if stored.damaged:
         raise ArchiveError("damaged_reading", {"id": stored.id})
     if as_json:
-        c.print_json(stored_record(archive, stored, lang))
+        c.print_json(stored_record(stored, lang))
     else:
         from sheetreader.league import links
         from sheetreader.output.terminal import report
+        from sheetreader.reports import carried_games
 
         about = f"{say('word.sheet', lang)} {stored.id}", stored.date, stored.season, stored.source
         c.show(report(stored.sheet, ", ".join(filter(None, about)), lang))
-        for line in links.of(archive, stored).lines(stored.id, lang):
+        for line in carried_games.lines(archive.read(links.of, stored), stored.id, lang):
             c.tell(line)
     if stored.removed:
         c.complain(say("archive.removed", lang, id=stored.id))
@@ -87,16 +88,17 @@ def show(sheet: c.SheetId, lang: c.Lang, folder: c.Folder = None, as_json: c.AsJ
 def list_links(sheet: c.SheetId, lang: c.Lang, folder: c.Folder = None, as_json: c.AsJson = False) -> None:
     """Show the sheets that share a game with this one, and the unfinished games that it may continue."""
     from sheetreader.league import links
+    from sheetreader.reports import carried_games
 
     archive = c.open_archive(folder)
-    found = links.of(archive, archive.get(sheet))
+    found = archive.read(links.of, archive.get(sheet))
     if as_json:
         c.print_json({"id": sheet} | found.record())
         return
-    for line in found.lines(sheet, lang):
+    for line in carried_games.lines(found, sheet, lang):
         c.tell(line)
     if found.offers and not found.earlier:
-        for line in (say("links.offers", lang), *(links.label(offer, lang) for offer in found.offers)):
+        for line in (say("links.offers", lang), *(carried_games.label(offer, lang) for offer in found.offers)):
             c.tell(line)
     elif not (found.earlier or found.later):
         c.tell(say("links.no_offers", lang))
@@ -118,7 +120,7 @@ def set_(
     from sheetreader.league import seasons
 
     archive = c.open_archive(folder)
-    if in_season and not seasons.find(found := seasons.every(archive), in_season):
+    if in_season and not seasons.find(found := archive.read(seasons.every), in_season):
         raise seasons.missing(found, in_season)
     chosen = sorted(
         {*(sheets or []), *(each.id for each in (archive.sheets(in_season) if in_season is not None else []))}
@@ -128,10 +130,14 @@ def set_(
 
 
 def _set_removed(sheets: list[int], result: str, folder: Path | None, as_json: bool, lang: Language) -> None:
+    from sheetreader.archive import merge_and_undo
+
     archive = c.open_archive(folder)
     counted = {each.id for each in archive.sheets() if not each.duplicate_of}
-    for sheet, left in zip(sheets, archive.set_removed(sheets, result == "removed"), strict=True):
-        joined = counted & archive.get(left, removed_too=True).paper.members - {sheet} if result == "restored" else ()
+    for sheet, left in zip(
+        sheets, archive.change(merge_and_undo.set_removed, sheets, result == "removed"), strict=True
+    ):
+        joined = counted & archive.get(left, removed_too=True).history.members - {sheet} if result == "restored" else ()
         if as_json:
             c.print_json({"id": left, "result": result})
         elif joined:

@@ -10,7 +10,8 @@ from sheetreader.errors import ArchiveError
 from sheetreader.texts import Language, say
 
 if TYPE_CHECKING:
-    from sheetreader.reports.league import League, Selection
+    from sheetreader.league.selection import Selection
+    from sheetreader.reports.league import League
 
 app = typer.Typer()
 ByRules = Annotated[
@@ -19,7 +20,7 @@ ByRules = Annotated[
 
 
 def selection_of(season: str | None, since: str | None, until: str | None, by_rules: bool = False) -> "Selection":
-    from sheetreader.reports.league import Selection
+    from sheetreader.league.selection import Selection
 
     return Selection.typed(season, since, until, "rules" if by_rules else "written")
 
@@ -76,7 +77,7 @@ def standings(
         if lines:
             for line in ("", say(title, lang), *lines):
                 c.tell(line)
-    for line in ("", say("league.tie_breaks", lang), *table.footnotes(lang)):
+    for line in ("", say("league.tie_breaks", lang), *league.footnotes):
         c.tell(line)
 
 

@@ -6,11 +6,11 @@ from importlib import import_module
 from typing import Any
 
 from sheetreader.archive.archive import Archive
-from sheetreader.archive.derive import StoredSheet
-from sheetreader.archive.summary import Summary
+from sheetreader.archive.records import StoredSheet, Summary
 from sheetreader.errors import InputError
+from sheetreader.league.selection import Selection
 from sheetreader.output.json_sheet import FORMAT, sheet_record
-from sheetreader.reports.league import League, Selection
+from sheetreader.reports.league import League
 from sheetreader.storage.store import Store
 from sheetreader.texts import Language
 
@@ -32,14 +32,14 @@ class Export(League):
 
     def _read(self, store: Store) -> None:
         super()._read(store)
-        self.ledgers = store.ledgers()
+        self.deal_rows = store.deal_rows()
 
     def stored(self, sheets: Iterable[Summary]) -> Iterator[StoredSheet]:
         for sheet in sheets:
             yield self.archive.get(sheet.id, removed_too=True)
 
 
-def stored_record(archive: Archive, stored: StoredSheet, lang: Language) -> dict[str, Any]:
+def stored_record(stored: StoredSheet, lang: Language) -> dict[str, Any]:
     return sheet_record(stored.sheet, lang) | {
         "source": stored.source,
         "page": stored.page,
@@ -49,14 +49,14 @@ def stored_record(archive: Archive, stored: StoredSheet, lang: Language) -> dict
         "photographed": stored.reading.taken,
         "model": stored.reading.model,
         "photo": stored.photo,
-        "photos": archive.photos(stored.id),
+        "photos": stored.history.files,
         "corrections": stored.said,
         "duplicate_of": stored.duplicate_of,
     }
 
 
 def _to_json(export: Export) -> bytes:
-    sheets = [stored_record(export.archive, stored, export.lang) for stored in export.stored(export.sheets)]
+    sheets = [stored_record(stored, export.lang) for stored in export.stored(export.sheets)]
     content = {"format": FORMAT, "sheets": sheets, "standings": export.table.records()}
     return json.dumps(content, ensure_ascii=False).encode()
 

@@ -3,7 +3,7 @@
 import base64
 from dataclasses import replace
 
-from sheetreader.archive.derive import StoredSheet
+from sheetreader.archive.records import StoredSheet
 from sheetreader.errors import UnreadableError
 from sheetreader.export import Export
 from sheetreader.league import days

@@ -113,7 +113,7 @@ class _Poster:
             self.pdf.text(LEFT, top - 1 + index * NOTE_LINE, line, NOTE)
 
     def closers(self, top: float, _room: float) -> None:
-        closers, explanation = self.table.closers(), self.table.about_closers(self.lang)
+        closers, explanation = self.table.closers(), self.league.about_closers
         if more := len(closers[MOST_CLOSERS:]):
             explanation += f" {self.say('league.more_closers', count=more)}"
         self.heading(top, "league.closers", explanation)
@@ -191,7 +191,7 @@ class _Poster:
             players = table.players[first : first + ROWS_A_PAGE]
             yield Block(COLUMN_HEADS + len(players) * self.row, partial(self.ranking, players))
         opening = self.say("league.tie_breaks" if table.players else "league.empty")
-        lines = NOTE.lines(" ".join([opening, *table.footnotes(self.lang)]), WIDTH)
+        lines = NOTE.lines(" ".join([opening, *self.league.footnotes]), WIDTH)
         yield Block(len(lines) * NOTE_LINE - 3, partial(self.notes, lines))
         if not table.players:
             return

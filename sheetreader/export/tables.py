@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from sheetreader.archive import deal_rows
-from sheetreader.archive.summary import Summary
+from sheetreader.archive.records import Summary
 from sheetreader.export import Export
 from sheetreader.league import links
 from sheetreader.model.reading import ROLES
@@ -42,7 +42,7 @@ def deal_lines(export: Export) -> Iterator[Line]:
     for sheet in export.counted:
         pairs = [play.players for play in sheet.plays(counting)]
         abouts = [_about(sheet, players) for players in pairs]
-        for deal in deal_rows.loads(export.ledgers.get(sheet.id, "[]")):
+        for deal in deal_rows.loads(export.deal_rows.get(sheet.id, "[]")):
             game, left, right = deal.scored(counting)
             yield [
                 *abouts[game],

@@ -81,9 +81,9 @@ class _Book:
             page.write(row, 5, each.share, self.style(body, align="center", num_format="0%"))
             page.write_row(row, 6, [each.figures[figure] for figure in ("pkt", *MORE_FIGURES)], number)
         closers = ", ".join(each.player for each in table.closers())
-        about_closers = " ".join(filter(None, [closers and f"{closers}.", table.about_closers(lang)]))
+        about_closers = " ".join(filter(None, [closers and f"{closers}.", export.about_closers]))
         notes = [say("league.tie_breaks", lang), f"{say('league.closers', lang)}: {about_closers}"]
-        for row, text in enumerate([*notes, *table.footnotes(lang)], top + len(table.players) + 2):
+        for row, text in enumerate([*notes, *export.footnotes], top + len(table.players) + 2):
             self.note(page, row, len(keys), text)
 
     def cross_table(self) -> None:

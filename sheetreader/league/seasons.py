@@ -3,20 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from sheetreader.archive import summary
+from sheetreader.archive import editing, summary
 from sheetreader.archive.derive import derive, record
+from sheetreader.archive.records import Summary
 from sheetreader.archive.register import Kind, Register
-from sheetreader.archive.summary import Summary
 from sheetreader.errors import ArchiveError, InputError
 from sheetreader.model import names
 from sheetreader.rules.corrections import checked_name
 from sheetreader.storage.store import Store
-from sheetreader.texts import Language, say
-
-if TYPE_CHECKING:
-    from sheetreader.archive.archive import Archive
 
 ACTIONS = ("start", "choose", "rename", "close", "reopen", "remove")
 
@@ -50,13 +45,8 @@ def listed(register: Register, sheets: Iterable[Summary]) -> list[SeasonInfo]:
     return sorted(found, key=lambda season: (not season.current, season.closed))
 
 
-def _listed(store: Store) -> list[SeasonInfo]:
+def every(store: Store) -> list[SeasonInfo]:
     return listed(Register.of(store), summary.read(store))
-
-
-def every(archive: "Archive") -> list[SeasonInfo]:
-    with archive.transaction() as store:
-        return _listed(store)
 
 
 def find(seasons: Sequence[SeasonInfo], name: str) -> SeasonInfo | None:
@@ -70,36 +60,34 @@ def missing(seasons: Sequence[SeasonInfo], name: str) -> ArchiveError:
 
 
 def _existing(store: Store, name: str) -> SeasonInfo:
-    seasons = _listed(store)
+    seasons = every(store)
     if season := find(seasons, name):
         return season
     raise missing(seasons, name)
 
 
-def current(archive: "Archive") -> str | None:
-    with archive.transaction() as store:
-        return Register.of(store).current
+def current(store: Store) -> str | None:
+    return Register.of(store).current
 
 
-def for_uploads(archive: "Archive") -> dict[str, str]:
+def for_uploads(store: Store) -> dict[str, str]:
     """What is said of a photo that is taken now."""
-    return {"season": current(archive) or ""}
+    return {"season": current(store) or ""}
 
 
-def offered(archive: "Archive") -> list[str]:
+def offered(store: Store) -> list[str]:
     """The seasons that a sheet may be moved to."""
-    return [season.name for season in every(archive) if not season.closed]
+    return [season.name for season in every(store) if not season.closed]
 
 
-def start(archive: "Archive", name: str) -> str:
+def start(store: Store, name: str) -> str:
     """Make a season and choose it. An open one of that name is only chosen. Returns its name."""
     name = checked_name(name)
-    with archive.transaction(write=True) as store:
-        season = find(_listed(store), name)
-        if season is None:
-            store.state((Kind.OPEN, name, ""), (Kind.CURRENT, name, ""))
-            return name
-        return _choose(store, season)
+    season = find(every(store), name)
+    if season is None:
+        store.state((Kind.OPEN, name, ""), (Kind.CURRENT, name, ""))
+        return name
+    return _choose(store, season)
 
 
 def _choose(store: Store, season: SeasonInfo) -> str:
@@ -110,81 +98,73 @@ def _choose(store: Store, season: SeasonInfo) -> str:
     return season.name
 
 
-def choose(archive: "Archive", name: str) -> str:
+def choose(store: Store, name: str) -> str:
     """Send photos to this season from now on; with no name, to none."""
-    with archive.transaction(write=True) as store:
-        if names.tidy(name):
-            return _choose(store, _existing(store, name))
-        store.state((Kind.CURRENT, "", ""))
-        return ""
+    if names.tidy(name):
+        return _choose(store, _existing(store, name))
+    store.state((Kind.CURRENT, "", ""))
+    return ""
 
 
-def close(archive: "Archive", name: str) -> str:
-    with archive.transaction(write=True) as store:
-        season = _existing(store, name)
-        if not season.closed:
-            store.state((Kind.CLOSE, season.name, ""))
-        return season.name
+def close(store: Store, name: str) -> str:
+    season = _existing(store, name)
+    if not season.closed:
+        store.state((Kind.CLOSE, season.name, ""))
+    return season.name
 
 
-def reopen(archive: "Archive", name: str) -> str:
-    with archive.transaction(write=True) as store:
-        season = _existing(store, name)
-        if season.closed:
-            store.state((Kind.OPEN, season.name, ""))
-        return season.name
+def reopen(store: Store, name: str) -> str:
+    season = _existing(store, name)
+    if season.closed:
+        store.state((Kind.OPEN, season.name, ""))
+    return season.name
 
 
-def drop(archive: "Archive", name: str) -> str:
+def drop(store: Store, name: str) -> str:
     """Forget a season that has no sheets."""
-    with archive.transaction(write=True) as store:
-        season = _existing(store, name)
-        if season.sheets:
-            raise InputError("season_not_empty", {"name": season.name})
-        store.state((Kind.DROP, season.name, ""))
-        return season.name
+    season = _existing(store, name)
+    if season.sheets:
+        raise InputError("season_not_empty", {"name": season.name})
+    store.state((Kind.DROP, season.name, ""))
+    return season.name
 
 
-def rename(archive: "Archive", old: str, new: str) -> str:
+def rename(store: Store, old: str, new: str) -> str:
     """Two seasons never become one this way, as nothing could part them again."""
     new = checked_name(new)
-    with archive.transaction(write=True) as store:
-        seasons, register = _listed(store), Register.of(store)
-        season, taken = find(seasons, old), find(seasons, new)
-        if season is None and register.former_seasons.get(names.key(old)) == new:
-            return new  # asked twice
-        if season is None:
-            raise missing(seasons, old)
-        if taken and taken != season:
-            raise InputError("season_taken", {"name": taken.name})
-        members = [sheet.id for sheet in summary.read(store, removed=None) if sheet.season == season.name]
-        store.state((Kind.SEASON_RENAME, season.name, new))
-        if taken is None:
-            for sheet in members:
-                record(store, sheet, {"season": new}, "import")
-                derive(store, sheet)
-        return new
+    seasons, register = every(store), Register.of(store)
+    season, taken = find(seasons, old), find(seasons, new)
+    if season is None and register.former_seasons.get(names.key(old)) == new:
+        return new  # asked twice
+    if season is None:
+        raise missing(seasons, old)
+    if taken and taken != season:
+        raise InputError("season_taken", {"name": taken.name})
+    members = [sheet.id for sheet in summary.read(store, removed=None) if sheet.season == season.name]
+    store.state((Kind.SEASON_RENAME, season.name, new))
+    if taken is None:
+        for sheet in members:
+            record(store, sheet, {"season": new}, "import")
+            derive(store, sheet)
+    return new
 
 
-def change(archive: "Archive", action: str, name: str, new: str = "") -> str:
+def change(store: Store, action: str, name: str, new: str = "") -> str:
     """Do one of ACTIONS, and return the season's name afterwards."""
     if action == "rename":
-        return rename(archive, name, new)
-    return {"start": start, "choose": choose, "close": close, "reopen": reopen, "remove": drop}[action](archive, name)
+        return rename(store, name, new)
+    return {"start": start, "choose": choose, "close": close, "reopen": reopen, "remove": drop}[action](store, name)
 
 
-def done(action: str, name: str, lang: Language) -> str:
-    return say(f"seasons.done_{action if name else 'none'}", lang, name=name)
-
-
-def move(archive: "Archive", sheets: Sequence[int], name: str) -> str:
+def move(store: Store, sheets: Sequence[int], name: str) -> str:
     """Put sheets into an open season; with no name, into none."""
     if name := names.tidy(name):
-        with archive.transaction() as store:
-            season = _existing(store, name)
+        season = _existing(store, name)
         if season.closed:
             raise InputError("season_closed", {"name": season.name})
         name = season.name
-    staying = {sheet.id for sheet in archive.sheets(name)}
-    archive.correct([sheet for sheet in dict.fromkeys(sheets) if sheet not in staying], {"season": name})
+    staying = {sheet.id for sheet in summary.read(store, sheets) if (sheet.season or "") == name}
+    for sheet in dict.fromkeys(sheets):
+        if sheet not in staying:
+            editing.correct(store, sheet, {"season": name})
     return name

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sheetreader.archive.summary import Counting, Summary, Tally
+from sheetreader.archive.records import Counting, Summary, Tally
 from sheetreader.model import names
-from sheetreader.texts import Language, say
 
 FIGURES = ("games", "games_won", "deals", *Tally._fields)
 MORE_FIGURES = ("deals", "deals_won", "melds", "closed", "closed_failed")  # after the columns of the league table
@@ -110,17 +109,6 @@ class Standings:
         """Those who close too often, the worst first."""
         found = [each for each in self.players if each.closes_too_often]
         return sorted(found, key=lambda each: -each.figures["closed_failed"] / each.figures["closed"])
-
-    def about_closers(self, lang: Language) -> str:
-        if self.closers():
-            return say("league.closers_rule", lang)
-        known = any(each.figures["closed"] for each in self.players)
-        return say("league.no_closers" if known else "league.no_closings", lang)
-
-    def footnotes(self, lang: Language) -> list[str]:
-        counts = {"doubts": self.doubts, "unnamed": self.unnamed, "unsettled": self.unsettled, "undated": self.undated}
-        cautions = [say(f"standings.{key}", lang, count=count) for key, count in counts.items() if count]
-        return [say(f"standings.{self.counting}", lang), *cautions]
 
 
 def _ranked(players: Sequence[Standing]) -> list[Standing]:

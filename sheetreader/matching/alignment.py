@@ -26,7 +26,7 @@ class Glance(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Line:
+class RowGlance:
     cells: tuple[Glance, ...]  # in the order of COLUMNS
     added: bool = False  # by hand, or by the reader where the printed numbers skip one
 
@@ -36,15 +36,15 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Table:
-    lines: Sequence[Line]
+class TableGlance:
+    lines: Sequence[RowGlance]
     top_unseen: bool = False
 
 
 Pair = tuple[int | None, int | None]  # an index into each table; None where that table lacks the row
 
 
-def likeness_of(one: Line, other: Line, unfinished: tuple[bool, bool] = (False, False)) -> float:
+def likeness_of(one: RowGlance, other: RowGlance, unfinished: tuple[bool, bool] = (False, False)) -> float:
     """An empty row says nothing, for it may have been filled in since; nor do the gaps in an `unfinished` one."""
     if not (one.written and other.written):
         return 0.0
@@ -63,21 +63,21 @@ def likeness_of(one: Line, other: Line, unfinished: tuple[bool, bool] = (False, 
     return score
 
 
-def _pairing(one: Line, other: Line) -> float:
+def _pairing(one: RowGlance, other: RowGlance) -> float:
     score = likeness_of(one, other)
     if one.added and other.added and score <= 0 and (one.written or other.written):
         return 2 * SKIP  # two rows that were added apart are one only if their numbers say so
     return max(score, WORST_ROW)
 
 
-def _lead(skipped: int, other: Table) -> float:
+def _lead(skipped: int, other: TableGlance) -> float:
     """The score of leaving out a table's first rows."""
     if other.top_unseen or not skipped:
         return TIE_BREAK * skipped
     return SKIP + WORST_ROW * (skipped - 1)
 
 
-def align(source: Table, target: Table) -> list[Pair]:
+def align(source: TableGlance, target: TableGlance) -> list[Pair]:
     """Every row of both tables once, in order. Either may end sooner at no cost.
 
     A row that was added to `source` is rather taken for one of `target` than counted beside it.

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sheetreader.matching.alignment import Glance, Line, Table, align, likeness_of
+from sheetreader.matching.alignment import Glance, RowGlance, TableGlance, align, likeness_of
 from sheetreader.model.reading import COLUMNS, Reading
 from sheetreader.model.sheet import Sheet
 
@@ -23,7 +23,7 @@ class Likeness:
     diverged: bool  # each has deals where the other is empty
 
 
-def table_of(sheet: Sheet, reading: Reading) -> Table:
+def table_of(sheet: Sheet, reading: Reading) -> TableGlance:
     """Nothing on a blurred photo is sure, and what looks empty there may not be."""
     blurred, lines = "blurred" in reading.troubles, []
     for deal, row in zip(sheet.rows, reading.rows, strict=True):
@@ -32,24 +32,27 @@ def table_of(sheet: Sheet, reading: Reading) -> Table:
             unseen = not cell.confirmed and (ink.hidden or (blurred and not cell.value))
             sure = cell.confirmed or not (cell.doubtful or blurred)
             cells.append(Glance(None) if unseen else Glance(min(cell.value or 0, UNSEEN - 1), sure))
-        lines.append(Line(tuple(cells)))
-    return Table(lines, "top_unseen" in reading.troubles)
+        lines.append(RowGlance(tuple(cells)))
+    return TableGlance(lines, "top_unseen" in reading.troubles)
 
 
-def fingerprint(table: Table) -> bytes:
+def of(sheet: Sheet, reading: Reading) -> bytes:
     """A byte for each cell, then the number of rows and whether the top is unseen."""
+    table = table_of(sheet, reading)
     lines = table.lines[:ROWS]
     cells = [UNSEEN if value is None else value + (SURE if sure else 0) for line in lines for value, sure in line.cells]
     return bytes(cells).ljust(len(COLUMNS) * ROWS, b"\0") + bytes([len(lines), table.top_unseen])
 
 
-def _table(print_: bytes) -> Table:
+def _table(print_: bytes) -> TableGlance:
     width, (rows, top_unseen) = len(COLUMNS), print_[-2:]
     cells = [Glance(None) if byte == UNSEEN else Glance(byte % SURE, byte >= SURE) for byte in print_[: width * rows]]
-    return Table([Line(tuple(cells[at : at + width])) for at in range(0, len(cells), width)], bool(top_unseen))
+    return TableGlance(
+        [RowGlance(tuple(cells[at : at + width])) for at in range(0, len(cells), width)], bool(top_unseen)
+    )
 
 
-def _last_written(table: Table) -> int:
+def _last_written(table: TableGlance) -> int:
     return max((index for index, line in enumerate(table.lines) if line.written), default=-1)
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from sheetreader.archive.derive import StoredSheet
-from sheetreader.archive.retakes import Change
+from sheetreader.archive.records import StoredSheet
+from sheetreader.archive.retakes import CellChange
 from sheetreader.model.sheet import Sheet
 from sheetreader.output import messages
 from sheetreader.reports import questions
@@ -12,7 +12,7 @@ from sheetreader.texts import Language, say
 MOST_TOLD = 6  # changed cells
 
 
-def _told(sheet: Sheet, change: Change, lang: Language) -> str:
+def _told(sheet: Sheet, change: CellChange, lang: Language) -> str:
     row = change.address.row
     return say(
         "news.unsure" if change.now.doubtful else "news.cell",
@@ -24,7 +24,7 @@ def _told(sheet: Sheet, change: Change, lang: Language) -> str:
     )
 
 
-def lines(sheet: Sheet, changes: Sequence[Change], lang: Language) -> list[str]:
+def lines(sheet: Sheet, changes: Sequence[CellChange], lang: Language) -> list[str]:
     rewritten = [change for change in changes if change.was]
     told = [_told(sheet, change, lang) for change in rewritten[:MOST_TOLD]]
     if len(rewritten) > MOST_TOLD:
@@ -43,10 +43,14 @@ def borrowed_rows(stored: StoredSheet) -> list[int]:
 
 def last_act(stored: StoredSheet, lang: Language) -> str | None:
     """What an undo would take back."""
-    if not (entries := stored.paper.last_act):
+    if not (entries := stored.history.last_act):
         return None
     addresses = [address for address, entry in stored.entries.items() if entry in entries]
     if entries[0].deed != "correct" or not addresses:
         return say(f"deed.{entries[0].deed}", lang)
     label = questions.label(stored.sheet, addresses[0], lang)
     return label if len(addresses) == 1 else say("deed.and_more", lang, first=label, count=len(addresses) - 1)
+
+
+def season_done(action: str, name: str, lang: Language) -> str:
+    return say(f"seasons.done_{action if name else 'none'}", lang, name=name)

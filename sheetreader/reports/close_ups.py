@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from PIL.Image import Image
 
-from sheetreader.archive.derive import StoredSheet
+from sheetreader.archive.archive import Archive
+from sheetreader.archive.records import StoredSheet
 from sheetreader.model.address import Address, CellAddress, NameAddress, RowAddress, RuleAddress, SeenAddress
 from sheetreader.model.reading import Reading
 from sheetreader.model.sheet import Settings, Sheet
@@ -16,12 +16,9 @@ from sheetreader.photo.pages import Page
 from sheetreader.rules import corrections
 from sheetreader.rules.check import check
 
-if TYPE_CHECKING:
-    from sheetreader.archive.archive import Archive
-
 
 @dataclass(frozen=True)
-class Spot:
+class PlaceOnPhoto:
     page: Page
     sheet: Sheet
     reading: Reading
@@ -38,27 +35,29 @@ def has_table(stored: StoredSheet) -> bool:
     return stored.photo is not None and any(cell.quad for cell in stored.sheet.cells.values())
 
 
-def spot(archive: "Archive", stored: StoredSheet, address: Address) -> Spot | None:
+def spot(archive: Archive, stored: StoredSheet, address: Address) -> PlaceOnPhoto | None:
     """A row that was borrowed from another of the sheet's photos is shown on that one."""
     row = corrections.row_of(address)
     place = stored.places[row - 1] if row and row <= len(stored.places) else None
     if place and place.line > 0 and place.reading != stored.shown:
-        shot = stored.paper.shot_of(place.reading)
+        lender = stored.history.photo_of(place.reading)
         with archive.transaction() as store:
             reading = store.reading(place.reading)
         assert isinstance(address, CellAddress | RowAddress | NameAddress)
-        if not (reading and shot.photo):
+        if not (reading and lender.file):
             return None
-        found = Spot(archive.page(shot), check(reading, Settings()), reading, replace(address, row=place.line))
+        found = PlaceOnPhoto(
+            archive.page(lender), check(reading, Settings()), reading, replace(address, row=place.line)
+        )
     elif has_table(stored):
-        found = Spot(archive.page(stored), stored.sheet, stored.reading, address)
+        found = PlaceOnPhoto(archive.page(stored), stored.sheet, stored.reading, address)
     else:
         return None
     shows_whole = isinstance(address, RuleAddress | SeenAddress)
     return found if shows_whole or pictures.quads_at(found.sheet, found.reading, found.address) else None
 
 
-def close_up(archive: "Archive", stored: StoredSheet, address: str, in_row: bool = False) -> Image | None:
+def close_up(archive: Archive, stored: StoredSheet, address: str, in_row: bool = False) -> Image | None:
     found = spot(archive, stored, corrections.typed_address(address))
     if found is None:
         return None

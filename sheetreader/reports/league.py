@@ -1,51 +1,21 @@
 """A choice of sheets with its table and its heading: what the page shows, the terminal prints and exports hold."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from sheetreader.archive import summary
 from sheetreader.archive.archive import Archive
+from sheetreader.archive.records import Summary
 from sheetreader.archive.register import Register
-from sheetreader.archive.summary import Counting, Summary
-from sheetreader.errors import InputError
 from sheetreader.league import seasons
 from sheetreader.league.seasons import SeasonInfo
+from sheetreader.league.selection import Selection
 from sheetreader.league.standings import Standings, standings
-from sheetreader.model import names
-from sheetreader.model.dates import parse_date
 from sheetreader.output.day_words import day_in_figures
 from sheetreader.storage.store import Store
 from sheetreader.texts import Language, say
 
 _UNFIT_FOR_FILES = re.compile(r'[\\/:*?"<>|]+')
-
-
-@dataclass(frozen=True)
-class Selection:
-    season: str | None = None  # None for all sheets, "" for those without a season
-    since: str | None = None  # the first and the last day, in ISO spelling
-    until: str | None = None
-    counting: Counting = "written"
-
-    @classmethod
-    def typed(cls, season: str | None, since: str | None, until: str | None, counting: Counting) -> "Selection":
-        first, last = (parse_date(text).isoformat() if text else None for text in (since, until))
-        if first and last and first > last:
-            raise InputError("bad_days", {"since": since, "until": until})
-        return cls(season and names.tidy(season), first, last, counting)
-
-    def in_season(self, sheet: Summary) -> bool:
-        return self.season is None or names.key(self.season) == names.key(sheet.season or "")
-
-    def in_days(self, sheet: Summary) -> bool:
-        if sheet.date is None:
-            return not (self.since or self.until)
-        return (self.since or sheet.date) <= sheet.date <= (self.until or sheet.date)
-
-    def of(self, sheets: Sequence[Summary]) -> list[Summary]:
-        return [sheet for sheet in sheets if self.in_season(sheet) and self.in_days(sheet)]
 
 
 class League:
@@ -107,6 +77,20 @@ class League:
         table = self.table
         counts = {"sheets": table.sheets, "games": len(table.game_days)}
         return [*filter(None, [self.period]), *(say(f"league.{k}", self.lang, count=n) for k, n in counts.items())]
+
+    @property
+    def about_closers(self) -> str:
+        if self.table.closers():
+            return say("league.closers_rule", self.lang)
+        known = any(each.figures["closed"] for each in self.table.players)
+        return say("league.no_closers" if known else "league.no_closings", self.lang)
+
+    @property
+    def footnotes(self) -> list[str]:
+        """How the points were counted, then what may make the table wrong."""
+        counts = {key: getattr(self.table, key) for key in ("doubts", "unnamed", "unsettled", "undated")}
+        cautions = [say(f"standings.{key}", self.lang, count=count) for key, count in counts.items() if count]
+        return [say(f"standings.{self.counting}", self.lang), *cautions]
 
     @property
     def file_stem(self) -> str:

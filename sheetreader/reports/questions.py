@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sheetreader.archive.derive import StoredSheet
-from sheetreader.archive.summary import Summary
+from sheetreader.archive.records import StoredSheet, Summary
+from sheetreader.league import days
 from sheetreader.model import facts, names
 from sheetreader.model.address import (
     Address,
@@ -19,6 +19,7 @@ from sheetreader.model.address import (
 from sheetreader.model.notation import Entry, parse
 from sheetreader.model.sheet import CHOICES, ROW_KINDS, Deal, Finding, Sheet, Takeover, urgency
 from sheetreader.output import messages
+from sheetreader.output.day_words import day_in_figures
 from sheetreader.rules import corrections
 from sheetreader.rules.options import USUAL
 from sheetreader.texts import Language, say
@@ -202,3 +203,11 @@ def open_questions(stored: StoredSheet, lang: Language) -> list[Question]:
     if sheet.day.guesses and not sheet.day.text and "date" not in stored.said:
         others.append((SheetAddress("date"), say("ask.day", lang)))
     return [*asked.values(), *(Question(str(a), text, answers(stored, str(a), lang)) for a, text in others)]
+
+
+def day_answers(stored: StoredSheet, lang: Language) -> Answers:
+    """What the sheet may say of its day, then the day of its photo."""
+    return tuple(
+        (offer.day, say(f"days.from_{offer.source}", lang, day=day_in_figures(offer.day, lang)))
+        for offer in days.offers(stored)
+    )

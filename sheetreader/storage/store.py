@@ -4,68 +4,17 @@ import datetime
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from sheetreader.model.reading import Quad, Reading
 from sheetreader.storage import codec, database
 from sheetreader.storage.journal import Change
+from sheetreader.storage.records import Entry, Listed, Statement, StoredPhoto
 from sheetreader.storage.schema import KEPT
 
 LARGEST_ID = 2**62
-Origin = Literal["person", "import", "program"]  # only what a person did can be undone
-
-
-@dataclass(frozen=True)
-class Statement:
-    """Something said about the whole archive, such as a player's new name. Its meaning is the caller's business."""
-
-    act: int  # what was said in one go shares this number, and is undone together
-    kind: str
-    key: str
-    value: str
-    made: str  # in UTC, in ISO spelling
-
-
-@dataclass(frozen=True)
-class Entry:
-    """Something said or decided about one sheet. One that names a reading goes wherever that reading's shot goes."""
-
-    id: int
-    act: int  # the id of the first entry that was made in the same go
-    deed: str  # what the whole act was, such as "correct" or "remove"
-    origin: Origin
-    made: str
-    sheet: int
-    reading: int | None
-    line: int | None  # a row of that reading; or the negated id of the entry that added a row to it
-    key: str
-    value: str
-
-
-@dataclass(frozen=True)
-class ShotRecord:
-    """A page of a stored file; or, with no photo, the empty table of a sheet that is typed in."""
-
-    id: int
-    sheet: int  # that it was first filed under
-    photo: str | None
-    page: int
-    source: str
-    added: str
-    readings: tuple[int, ...]  # the oldest first
-
-
-class Listed(NamedTuple):
-    """A sheet as lists need it."""
-
-    id: int
-    removed: bool
-    duplicate_of: int | None  # the sheet that it may be a copy of, while nobody has said
-    continues: int | None
-    summary: str
 
 
 def now() -> str:
@@ -110,7 +59,7 @@ class Store:
         """Undo an act of `state`. Doing so twice changes nothing."""
         self._update("statements", "act", act, undone=1)
 
-    # Sheets, their shots and the shots' readings
+    # Sheets, their photos and the photos' readings
 
     def add_sheet(self) -> int:
         return self.put("sheets")
@@ -119,31 +68,31 @@ class Store:
         query = "SELECT 1 FROM sheets WHERE id = ?"
         return 0 < sheet < LARGEST_ID and self.db.execute(query, [sheet]).fetchone() is not None
 
-    def add_shot(self, sheet: int, photo: str | None, page: int, source: str) -> int:
-        return self.put("shots", sheet=sheet, photo=photo, page=page, source=source, added=now())
+    def add_photo(self, sheet: int, file: str | None, page: int, source: str) -> int:
+        return self.put("shots", sheet=sheet, photo=file, page=page, source=source, added=now())
 
-    def _shots(self, condition: str, *values: object) -> list[ShotRecord]:
+    def _photos(self, condition: str, *values: object) -> list[StoredPhoto]:
         rows = self.db.execute(f"SELECT * FROM shots WHERE {condition} ORDER BY id", values).fetchall()
         query = "SELECT id FROM readings WHERE shot = ? ORDER BY id"
         return [
-            ShotRecord(**row, readings=tuple(found["id"] for found in self.db.execute(query, [row["id"]])))
-            for row in rows
+            StoredPhoto(number, sheet, file, page, source, added, tuple(n for (n,) in self.db.execute(query, [number])))
+            for number, sheet, file, page, source, added in rows
         ]
 
-    def shots(self) -> list[ShotRecord]:
-        return self._shots("TRUE")
+    def photos(self) -> list[StoredPhoto]:
+        return self._photos("TRUE")
 
-    def shots_under(self, sheet: int) -> list[ShotRecord]:
-        return self._shots("sheet = ?", sheet)
+    def photos_under(self, sheet: int) -> list[StoredPhoto]:
+        return self._photos("sheet = ?", sheet)
 
-    def shot(self, shot: int) -> ShotRecord | None:
-        return next(iter(self._shots("id = ?", shot)), None)
+    def photo(self, photo: int) -> StoredPhoto | None:
+        return next(iter(self._photos("id = ?", photo)), None)
 
-    def shot_of_page(self, photo: str, page: int) -> ShotRecord | None:
-        return next(iter(self._shots("photo = ? AND page = ?", photo, page)), None)
+    def photo_at(self, file: str, page: int) -> StoredPhoto | None:
+        return next(iter(self._photos("photo = ? AND page = ?", file, page)), None)
 
-    def add_reading(self, shot: int, reading: Reading, corners: Quad | None = None) -> int:
-        return self.put("readings", shot=shot, corners=corners and json.dumps(corners), reading=codec.dumps(reading))
+    def add_reading(self, photo: int, reading: Reading, corners: Quad | None = None) -> int:
+        return self.put("readings", shot=photo, corners=corners and json.dumps(corners), reading=codec.dumps(reading))
 
     def replace_reading(self, number: int, reading: Reading) -> None:
         self._update("readings", "id", number, reading=codec.dumps(reading))
@@ -208,10 +157,10 @@ class Store:
             return []
         return [row["id"] for row in self.db.execute("SELECT id FROM sheets EXCEPT SELECT sheet FROM derived")]
 
-    def set_derived(self, checker: str, listed: Listed, fingerprint: bytes, ledger: str) -> None:
+    def set_derived(self, checker: str, listed: Listed, fingerprint: bytes, deal_rows: str) -> None:
         values = listed.id, checker, *listed[1:], fingerprint
         self.db.execute("INSERT OR REPLACE INTO derived VALUES (?, ?, ?, ?, ?, ?, ?)", values)
-        self.db.execute("INSERT OR REPLACE INTO ledgers VALUES (?, ?)", [listed.id, ledger])
+        self.db.execute("INSERT OR REPLACE INTO ledgers VALUES (?, ?)", [listed.id, deal_rows])
         self.change.sheets.add(listed.id)
 
     def set_unlisted(self, checker: str, sheet: int) -> None:
@@ -238,7 +187,7 @@ class Store:
         query = "SELECT sheet, fingerprint FROM derived WHERE summary IS NOT NULL AND NOT removed ORDER BY sheet"
         return {row["sheet"]: row["fingerprint"] for row in self.db.execute(query)}
 
-    def ledgers(self) -> dict[int, str]:
+    def deal_rows(self) -> dict[int, str]:
         """Each sheet's deals as exports need them, by the sheet's number."""
         return {row["sheet"]: row["ledger"] for row in self.db.execute("SELECT sheet, ledger FROM ledgers")}
 

@@ -47,7 +47,7 @@ def ping() -> Answer:
 @routes.post("/uploads")
 def upload() -> Answer:
     """With `sheet`, the photos are retakes of that one."""
-    said, onto = seasons.for_uploads(site().archive), request.args.get("sheet", None, int)
+    said, onto = site().archive.read(seasons.for_uploads), request.args.get("sheet", None, int)
     files = [file for file in request.files.getlist("photo") if file.filename]
     tokens = [site().uploads.receive(file.stream, file.filename or "", said, onto) for file in files]
     if wants_json():
@@ -67,7 +67,7 @@ def new() -> Answer:
         except InputError as error:
             problem = error.message(language())
         else:
-            sheet = importing.type_in(archive, seasons.for_uploads(archive) | players)
+            sheet = importing.type_in(archive, archive.read(seasons.for_uploads) | players)
             return redirect(url_for("sheet.editor.row", sheet=sheet, number=1), 303)
     return players_page(None, values, problem)
 

@@ -9,13 +9,12 @@ from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue as Answer
 
 from sheetreader.archive import editing
-from sheetreader.archive.derive import StoredSheet
-from sheetreader.archive.merge_photos import TYPED
+from sheetreader.archive.records import TYPED, StoredSheet
 from sheetreader.errors import ArchiveError, InputError
-from sheetreader.league import days, links, roster, seasons
+from sheetreader.league import links, roster, seasons
 from sheetreader.model.address import Address, CellAddress, NameAddress, RowAddress, SheetAddress
 from sheetreader.model.reading import COLUMNS, Column
-from sheetreader.reports import close_ups, questions
+from sheetreader.reports import carried_games, close_ups, questions
 from sheetreader.rules import corrections
 from sheetreader.web.once import once
 from sheetreader.web.site import language, page, site
@@ -83,13 +82,13 @@ def _answers(stored: StoredSheet, address: Address) -> questions.Answers:
     asked = questions.answers(stored, str(address), lang)
     match address:
         case NameAddress():
-            return tuple(dict.fromkeys([*asked, *((name, name) for name in roster.offered(archive))]))
+            return tuple(dict.fromkeys([*asked, *((name, name) for name in archive.read(roster.offered))]))
         case SheetAddress("season"):
-            return tuple((name, name) for name in seasons.offered(archive))
+            return tuple((name, name) for name in archive.read(seasons.offered))
         case SheetAddress("date"):
-            return days.answers(stored, lang)
+            return questions.day_answers(stored, lang)
         case SheetAddress("continues"):
-            return links.answers(archive, stored, lang)
+            return carried_games.answers(archive.read(links.of, stored), lang)
     return asked
 
 
@@ -197,7 +196,7 @@ def insert(sheet: int) -> Answer:
     stored = site().archive.get(sheet)
     if request.form.get("layout", ways_on(stored).layout) != ways_on(stored).layout:
         raise InputError("sheet_changed")
-    number = site().archive.add_row(sheet, request.form.get("at", None, int))
+    number = site().archive.change(editing.add_row, sheet, request.form.get("at", None, int))
     return redirect(url_for(".row", sheet=sheet, number=number), 303)
 
 
@@ -226,12 +225,12 @@ def players(sheet: int) -> Answer:
 
 
 def players_page(stored: StoredSheet | None, values: Mapping[str, str], problem: str | None) -> Answer:
-    known, status = roster.offered(site().archive), 400 if problem else 200
+    known, status = site().archive.read(roster.offered), 400 if problem else 200
     return page("players_form.html", stored=stored, values=values, known=known, problem=problem), status
 
 
 @routes.post("/swap")
 @once
 def swap(sheet: int) -> Answer:
-    site().archive.swap_players(sheet)
+    site().archive.change(editing.swap_players, sheet)
     return back(sheet, done="saved")

@@ -6,10 +6,11 @@ from typing import Any
 
 from flask import request, url_for
 
-from sheetreader.archive.summary import Counting, Summary
+from sheetreader.archive.records import Counting, Summary
 from sheetreader.league import seasons
+from sheetreader.league.selection import Selection
 from sheetreader.model import names
-from sheetreader.reports.league import League, Selection
+from sheetreader.reports.league import League
 from sheetreader.reports.questions import needs_a_look
 from sheetreader.texts import say
 from sheetreader.web.site import language, site
@@ -31,7 +32,7 @@ class Filters:
     def __init__(self) -> None:
         archive, chosen = site().archive, selection()
         if "season" not in request.args:
-            chosen = replace(chosen, season=seasons.current(archive))
+            chosen = replace(chosen, season=archive.read(seasons.current))
         self.league = League(archive, chosen, language())
         self.league.require_season()
         season = ALL_SEASONS if chosen.season is None else self.league.register.season(chosen.season) or NO_SEASON

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from sheetreader.archive.archive import Archive
-from sheetreader.archive.derive import StoredSheet
-from sheetreader.league import days, links, seasons
+from sheetreader.archive.records import StoredSheet
+from sheetreader.league import links, seasons
+from sheetreader.reports import questions
 from sheetreader.texts import Language
 
 
@@ -14,10 +15,10 @@ class Hints:
     lang: Language
 
     def current_season(self) -> str | None:
-        return seasons.current(self.archive)
+        return self.archive.read(seasons.current)
 
     def day_offers(self, stored: StoredSheet) -> tuple[tuple[str, str], ...]:
-        return days.answers(stored, self.lang)
+        return questions.day_answers(stored, self.lang)
 
     def links_of(self, stored: StoredSheet) -> links.Links:
-        return links.of(self.archive, stored)
+        return self.archive.read(links.of, stored)

@@ -3,8 +3,10 @@
 from flask import Blueprint, redirect, request
 from flask.typing import ResponseReturnValue as Answer
 
+from sheetreader.archive import spellings
 from sheetreader.errors import ArchiveError, InputError
 from sheetreader.league import days, roster
+from sheetreader.reports import renamings
 from sheetreader.texts import say
 from sheetreader.web.filters import Filters, kept_link
 from sheetreader.web.site import language, page, site
@@ -21,8 +23,8 @@ def _players_page(problem: str | None = None) -> str:
     return page(
         "players.html",
         filters=filters,
-        members=roster.members(league.register, league.everything),
-        waiting=roster.waiting(league.everything)[:MOST_WAITING],
+        members=spellings.members(league.register, league.everything),
+        waiting=spellings.waiting(league.everything)[:MOST_WAITING],
         renamings=league.register.renamings[::-1],
         done=done,
         problem=problem,
@@ -43,7 +45,7 @@ def player() -> Answer:
     filters, asked = Filters(), request.args.get("name", "")
     league = filters.league
     name = league.register.person(asked)
-    member = next((each for each in roster.members(league.register, league.everything) if each.name == name), None)
+    member = next((each for each in spellings.members(league.register, league.everything) if each.name == name), None)
     if member is None:
         raise ArchiveError("no_player", {"name": asked})
     standing = next((each for each in league.table.players if each.player == name), None)
@@ -54,34 +56,36 @@ def player() -> Answer:
 def rename() -> Answer:
     """A new name is taken at once; the page's form asks to be shown a merge first."""
     archive, old, new = site().archive, request.form["old"], request.form["new"]
-    if "ask" in request.form and roster.preview(archive, old, new).other:
+    if "ask" in request.form and archive.read(roster.preview, old, new).other:
         return redirect(kept_link("season.roster.merge", old=old, new=new), 303)
-    return _done("rename", roster.rename(archive, old, new).new)
+    return _done("rename", archive.change(roster.rename, old, new).new)
 
 
 @routes.get("/players/merge")
 def merge() -> Answer:
-    change = roster.preview(site().archive, request.args["old"], request.args["new"])
-    return page("merge.html", filters=Filters(), change=change) if change.other else redirect(kept_link(".players"))
+    change = site().archive.read(roster.preview, request.args["old"], request.args["new"])
+    if change.other is None:
+        return redirect(kept_link(".players"))
+    return page("merge.html", filters=Filters(), change=change, warning=renamings.warning(change, language()))
 
 
 @routes.post("/players/undo/<int(max=1000000000):act>")
 def undo(act: int) -> Answer:
-    roster.undo(site().archive, act)
+    site().archive.change(roster.undo, act)
     return _done("undo")
 
 
 @routes.post("/players/add")
 def enrol() -> Answer:
     try:
-        return _done("add", *roster.enrol(site().archive, [request.form["name"]]))
+        return _done("add", *site().archive.change(roster.enrol, [request.form["name"]]))
     except InputError as error:
         return _players_page(error.message(language())), 400
 
 
 @routes.post("/players/remove")
 def retire() -> Answer:
-    return _done("remove", *roster.retire(site().archive, [request.form["name"]]))
+    return _done("remove", *site().archive.change(roster.retire, [request.form["name"]]))
 
 
 @routes.post("/players/confirm")
@@ -90,7 +94,7 @@ def confirm() -> Answer:
     try:
         if not ticked:
             raise InputError("nothing_ticked")
-        roster.confirm(site().archive, ticked, request.form["name"])
+        site().archive.change(roster.confirm, ticked, request.form["name"])
     except InputError as error:
         return _players_page(error.message(language())), 400
     return _done("add", request.form["name"])

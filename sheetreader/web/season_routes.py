@@ -8,8 +8,10 @@ from flask.typing import ResponseReturnValue as Answer
 from sheetreader.errors import InputError, SheetReaderError
 from sheetreader.export import Export, writer
 from sheetreader.league import days, seasons
+from sheetreader.league.selection import Selection
+from sheetreader.reports import changes
 from sheetreader.reports.chart import chart
-from sheetreader.reports.league import League, Selection
+from sheetreader.reports.league import League
 from sheetreader.texts import say
 from sheetreader.web import roster_routes
 from sheetreader.web.filters import NO_SEASON, Filters, kept_link, selection
@@ -52,12 +54,12 @@ def _change_ticked(filters: Filters) -> dict[str, int]:
     """Returns what was done, and to how many sheets."""
     archive, form = site().archive, request.form
     if form["action"] == "photo_days":
-        return {"dated": days.take_photo_days(archive, filters.sheets)}
+        return {"dated": archive.change(days.take_photo_days, filters.sheets)}
     ticked = [sheet.id for sheet in filters.sheets] if "everything" in form else form.getlist("sheet", int)
     if not ticked and "everything" not in form:
         raise InputError("nothing_ticked")
     if form["action"] == "move" and form.get("to"):
-        seasons.move(archive, ticked, form["to"])
+        archive.change(seasons.move, ticked, form["to"])
         return {"moved": len(ticked)}
     if form.get("day"):  # Enter in this field presses the first button
         archive.correct(ticked, {"date": form["day"]})
@@ -89,7 +91,7 @@ def _seasons_page(problem: str | None = None) -> str:
     league = League(site().archive, Selection(season=""), language())
     action, name, done = request.args.get("done"), request.args.get("name", ""), None
     if action in seasons.ACTIONS:
-        done = seasons.done(action, name, league.lang)
+        done = changes.season_done(action, name, league.lang)
     loose = len(league.sheets)
     return page("seasons.html", seasons=league.seasons, loose=loose, no_season=NO_SEASON, done=done, problem=problem)
 
@@ -103,7 +105,7 @@ def every_season() -> Answer:
 def change_season(action: str) -> Answer:
     name = request.form["name"]
     try:
-        name = seasons.change(site().archive, action, name, request.form.get("new", ""))
+        name = site().archive.change(seasons.change, action, name, request.form.get("new", ""))
     except SheetReaderError as error:
         removed_already = action == "remove" and error.code in ("no_season", "no_seasons")
         if not removed_already:

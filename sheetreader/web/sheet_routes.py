@@ -6,8 +6,8 @@ from flask import Blueprint, abort, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue as Answer
 from PIL import Image
 
-from sheetreader.archive import importing, rereading
-from sheetreader.archive.derive import StoredSheet
+from sheetreader.archive import merge_and_undo, rereading
+from sheetreader.archive.records import StoredSheet
 from sheetreader.errors import UnreadableError
 from sheetreader.model.reading import Quad
 from sheetreader.model.sheet import CHOICES
@@ -54,7 +54,7 @@ def show(sheet: int) -> Answer:
         news=_news(stored),
         borrowed=messages.rows_text(changes.borrowed_rows(stored)),
         last_act=changes.last_act(stored, lang),
-        waiting_twin=archive.waiting_twin(stored),
+        waiting_duplicate=archive.waiting_duplicate(stored),
         photo_lost=stored.photo is not None and not archive.originals.path(stored.photo).exists(),
         ways=editor_routes.ways_on(stored),
         questions=questions,
@@ -77,14 +77,18 @@ def review(sheet: int) -> Answer:
 def undo(sheet: int, correction: int) -> Answer:
     """Of an act; or with `address`, of the one correction there."""
     archive, address = site().archive, request.form.get("address")
-    left = archive.undo_at(sheet, address, correction) if address else archive.undo(sheet, correction)
+    left = (
+        archive.change(merge_and_undo.undo_at, sheet, address, correction)
+        if address
+        else archive.change(merge_and_undo.undo, sheet, correction)
+    )
     return back(left, request.form.get("row", None, int), "undone")
 
 
 @routes.post("/<any(remove, restore):action>")
 @once
 def remove(sheet: int, action: str) -> Answer:
-    return back(site().archive.set_removed([sheet], action == "remove")[0])
+    return back(site().archive.change(merge_and_undo.set_removed, [sheet], action == "remove")[0])
 
 
 @routes.post("/settle/<any(same, different):answer>")
@@ -94,13 +98,13 @@ def settle(sheet: int, answer: str) -> Answer:
     other = site().archive.get(sheet).duplicate_of
     if other is None or request.form.get("other", other, int) != other:
         return back(sheet)
-    return back(importing.settle(site().archive, sheet, answer == "same"))
+    return back(site().archive.change(merge_and_undo.settle, sheet, answer == "same"))
 
 
 @routes.get("/photos")
 def photos(sheet: int) -> Answer:
     stored = site().archive.get(sheet)
-    return page("photos.html", stored=stored, shots=site().archive.shots(stored))
+    return page("photos.html", stored=stored, shots=site().archive.photos_taken(stored))
 
 
 @routes.post("/photos/<int:number>/<any(use, separate):action>")
@@ -108,9 +112,9 @@ def photos(sheet: int) -> Answer:
 def choose(sheet: int, number: int, action: str) -> Answer:
     archive = site().archive
     if action == "separate":
-        return back(archive.separate(sheet, number))
+        return back(archive.change(merge_and_undo.separate, sheet, number))
     before = archive.get(sheet).shown
-    archive.choose(sheet, number)
+    archive.change(merge_and_undo.choose, sheet, number)
     return redirect(url_for(".show", sheet=sheet, since=before), 303)
 
 
@@ -141,10 +145,10 @@ def corners(sheet: int) -> Answer:
 @routes.get("/photos/<int:number>.jpg")
 def whole_photo(sheet: int, number: int | None = None) -> Answer:
     stored = site().archive.get(sheet, removed_too=True)
-    if number is not None and not 0 < number <= len(stored.paper.shots):
+    if number is not None and not 0 < number <= len(stored.history.photos):
         abort(404)
-    shot = stored.paper.shots[number - 1] if number else stored
-    if shot.photo is None:
+    shot = stored.history.photos[number - 1] if number else stored.history.photo_of(stored.shown)
+    if shot.file is None:
         return picture(pictures.stand_in())
     if "small" in request.args:
         return picture(Image.fromarray(load(site().archive.page(shot), 2 * SMALL, colour=True).pixels), SMALL)
@@ -185,7 +189,7 @@ def thumbnail(sheet: int) -> Answer:
 @routes.get("/close-up/<address>")
 def close_up(sheet: int, address: str) -> Answer:
     stored = editor_routes.having(sheet, corrections.typed_address(address))
-    found = site().archive.close_up(stored, address, "row" in request.args)
+    found = close_ups.close_up(site().archive, stored, address, "row" in request.args)
     return picture(found) if found else overlay_picture(sheet)
 
 

@@ -14,12 +14,12 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import IO
 
-from sheetreader.archive import importing, rereading
+from sheetreader.archive import importing, rereading, spellings
 from sheetreader.archive.archive import Archive
 from sheetreader.archive.derive import empty_reading
-from sheetreader.archive.importing import Shot
+from sheetreader.archive.importing import ReadPhoto
 from sheetreader.errors import ArchiveError, UnreadableError
-from sheetreader.league import roster, seasons
+from sheetreader.league import seasons
 from sheetreader.model import names
 from sheetreader.model.reading import Quad, Reading
 from sheetreader.photo.pages import Found, Page, find_pages
@@ -83,7 +83,7 @@ class Uploads:
             if upload := self.find(token):
                 self._tidy(upload)
             else:
-                self._record(Upload(token, "", now(), seasons.for_uploads(self.archive)))
+                self._record(Upload(token, "", now(), self.archive.read(seasons.for_uploads)))
 
     def _record(self, upload: Upload) -> None:
         with self.archive.transaction(write=True) as store:
@@ -194,7 +194,7 @@ class Uploads:
                 waiting.save_page(store, upload, UploadedPage(names.tidy(name)[-LONGEST_NAME:], page.number))
 
     def _read(self, token: str) -> None:
-        known_before = roster.known(self.archive)
+        known_before = self.archive.read(spellings.known)
         while (upload := self.find(token)) and not upload.done:
             if upload.pages:
                 self._read_page(upload, next(at for at, page in enumerate(upload.pages) if page.state == "waiting"))
@@ -221,9 +221,11 @@ class Uploads:
 
     def _reading(self, page: Page, photo: str, corners: Quad | None) -> Reading:
         with self.archive.transaction() as store:
-            if store.shot_of_page(photo, page.number):
+            if store.photo_at(photo, page.number):
                 return empty_reading()  # it will not be stored
-        reading = batch.attempt(partial(importing.read_shot, known=roster.known(self.archive)), (page, corners))
+        reading = batch.attempt(
+            partial(importing.read_photo, known=self.archive.read(spellings.known)), (page, corners)
+        )
         if isinstance(reading, UnreadableError):
             raise reading
         return reading
@@ -231,9 +233,9 @@ class Uploads:
     def _file(self, upload: Upload, record: UploadedPage, page: Page, photo: str, reading: Reading) -> None:
         """The sheet and the page's outcome are committed together."""
         self.archive.originals.keep(page.path, photo)
-        shot = Shot(photo, page.number, record.name, reading, record.corners)
+        shot = ReadPhoto(photo, page.number, record.name, reading, record.corners)
         with self.archive.transaction(write=True) as store:
-            outcome = importing.file_shot(store, shot, upload.said, onto=upload.onto)
+            outcome = importing.add_photo(store, shot, upload.said, onto=upload.onto)
             filed = replace(record, state="filed", error=None, result=outcome.result, sheet=outcome.id)
             waiting.save_page(store, upload, replace(filed, replaced=outcome.replaced))
             if upload.restarts:

@@ -11,7 +11,7 @@ from typing import get_args, get_origin, get_type_hints
 
 import pytest
 
-from sheetreader.archive import derive, importing, rereading, verifying
+from sheetreader.archive import derive, importing, merge_and_undo, rereading, verifying
 from sheetreader.archive.archive import Archive
 from sheetreader.errors import ArchiveError, InputError
 from sheetreader.league import roster
@@ -53,7 +53,7 @@ def test_one_sheet_in_many_photos_counts_once(archive, page, photo, tmp_path):
     assert imported(archive, later, later, *copies) == [("updated", 1), *[("duplicate", 1)] * 3]
     found = archive.get(1)
     assert (values(found.sheet), found.sheet.rows[1].trump) == (truth(SCRIPT), "spades")
-    kept = {archive.originals.path(name).read_bytes() for name in archive.photos(1)}
+    kept = {archive.originals.path(name).read_bytes() for name in found.history.files}
     assert kept == {path.read_bytes() for path in (early, later, *copies)}
     assert imported(archive, SAMPLES / "mistake.jpg") == [("added", 2)]
 
@@ -63,7 +63,7 @@ def test_a_correction_is_kept_apart_and_can_be_undone(archive):
     archive.correct([1], {"1.oczka.2": "38"})
     found = archive.get(1)
     assert (found.sheet.status, found.reading.rows[0].cells[3].text) == ("ok", "28")
-    archive.undo(1)
+    archive.change(merge_and_undo.undo, 1)
     assert archive.sheets()[0].status == "mistakes"
 
 
@@ -88,11 +88,11 @@ def test_reading_again_keeps_corrections(archive):
 
 def test_a_removed_sheet_comes_back_by_restore_or_by_import(archive):
     imported(archive, SAMPLES / "totals.jpg")
-    archive.set_removed([1], True)
+    archive.change(merge_and_undo.set_removed, [1], True)
     assert archive.sheets() == []
-    archive.set_removed([1], False)
+    archive.change(merge_and_undo.set_removed, [1], False)
     assert len(archive.sheets()) == 1
-    archive.set_removed([1], True)
+    archive.change(merge_and_undo.set_removed, [1], True)
     assert imported(archive, SAMPLES / "totals.jpg") == [("added", 1)]
 
 
@@ -106,12 +106,12 @@ def test_a_folder_again_undoes_nothing(archive, monkeypatch, tmp_path):
     for number, each in enumerate([played(1), played(1, **others), played(2), played(2, **others), played(3)]):
         (path := tmp_path / f"{number}.jpg").write_bytes(b"\xff\xd8\xff" + bytes([number]) * 50)
         readings[path] = each
-    monkeypatch.setattr(importing, "read_shot", lambda place, known: readings[place[0].path])
+    monkeypatch.setattr(importing, "read_photo", lambda place, known: readings[place[0].path])
     from_folder("zima")
-    importing.settle(archive, 2, same=True)
-    importing.settle(archive, 4, same=False)
+    archive.change(merge_and_undo.settle, 2, same=True)
+    archive.change(merge_and_undo.settle, 4, same=False)
     archive.correct([3], {"season": ""})
-    archive.set_removed([5], True)
+    archive.change(merge_and_undo.set_removed, [5], True)
     before = archive.sheets(), archive.sheets(removed=True)
     assert from_folder("lato") == [("duplicate", sheet, sheet == 5) for sheet in (1, 1, 3, 4, 5)]
     assert (archive.sheets(), archive.sheets(removed=True)) == before
@@ -139,9 +139,9 @@ def test_spellings_are_one_player_and_players_can_be_merged(archive):
     for seed, name in enumerate(["Józef", "JÓZEF ", "jo\u0301zef", "Dziadek"]):
         put(archive, played(seed, 3), {"name.1": name})
     assert figures(archive, "Józef")["deals"] == 9
-    roster.rename(archive, "józef", "Dziadek")
+    archive.change(roster.rename, "józef", "Dziadek")
     assert figures(archive, "Dziadek")["deals"] == 12
-    roster.rename(archive, "Józef", "Józef")
+    archive.change(roster.rename, "Józef", "Józef")
     assert figures(archive, "Dziadek")["deals"] == 3
 
 
@@ -182,7 +182,7 @@ def test_a_full_disk_in_the_database_stores_nothing(archive):
     def store_without_room():
         with archive.transaction(write=True) as store:
             store.db.execute("PRAGMA max_page_count = 1")
-            importing.file_shot(store, importing.Shot("a.jpg", 1, "a" * 200_000, played(1)), {})
+            importing.add_photo(store, importing.ReadPhoto("a.jpg", 1, "a" * 200_000, played(1)), {})
 
     with pytest.raises(ArchiveError, match="disk is full"):
         store_without_room()

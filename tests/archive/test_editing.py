@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from sheetreader.archive import editing, importing
+from sheetreader.archive import editing, importing, merge_and_undo
 from sheetreader.errors import InputError
 from tests.support.client import client_of
 from tests.support.evenings import ROWS, address, shot, texts, with_hidden_row, written
@@ -24,12 +24,12 @@ def hidden_fields(page):
 def test_an_inserted_row_moves_the_rows_below_with_their_corrections_and_can_be_undone(archive):
     put(archive, shot(PAPER, fold=4))
     archive.correct([1], {"3.trump": "kier", "4.trump": "pik"})
-    assert archive.add_row(1, 4) == 4
+    assert archive.change(editing.add_row, 1, 4) == 4
     archive.correct([1], row_form(4, PAPER[3]))
     stored = archive.get(1)
     assert (texts(stored), [deal.trump for deal in stored.sheet.deals[2:5]]) == (PAPER, ["hearts", None, "spades"])
-    archive.undo(1)
-    archive.undo(1)
+    archive.change(merge_and_undo.undo, 1)
+    archive.change(merge_and_undo.undo, 1)
     assert (len(archive.get(1).sheet.rows), archive.get(1).said) == (
         ROWS - 1,
         {"3.trump": "hearts", "4.trump": "spades"},
@@ -39,7 +39,7 @@ def test_an_inserted_row_moves_the_rows_below_with_their_corrections_and_can_be_
 def test_rows_stand_where_they_were_inserted(archive):
     put(archive, shot(PAPER[2:3], cut=(0, 1)))
     for at, row in ((2, 5), (1, 1), (3, 4), (2, 2)):
-        archive.add_row(1, at)
+        archive.change(editing.add_row, 1, at)
         archive.correct([1], row_form(at, PAPER[row - 1]))
     assert texts(archive.get(1)) == PAPER[:5]
 
@@ -56,25 +56,25 @@ def test_the_rest_of_a_cut_off_sheet_is_typed_in_and_only_then_is_it_green(archi
 
 def test_a_top_that_was_typed_in_is_no_longer_missing(archive):
     put(archive, shot(PAPER, cut=(1, ROWS)))
-    archive.add_row(1, 1)
+    archive.change(editing.add_row, 1, 1)
     archive.correct([1], row_form(1, PAPER[0]) | {"seen.top_unseen": "typed"})
     assert archive.get(1).sheet.verdict == "ok"
 
 
 def test_rows_beyond_reason_are_refused(archive):
     put(archive, shot(PAPER))
-    for wrong in (lambda: archive.correct([1], {"40.pkt.1": "1"}), lambda: archive.add_row(1, 0)):
+    for wrong in (lambda: archive.correct([1], {"40.pkt.1": "1"}), lambda: archive.change(editing.add_row, 1, 0)):
         with pytest.raises(InputError):
             wrong()
     sheet = importing.type_in(archive, {})
     archive.correct([sheet], {f"{editing.MOST_ROWS}.pkt.1": "1"})
     with pytest.raises(InputError, match="rows at most"):
-        archive.add_row(sheet)
+        archive.change(editing.add_row, sheet)
 
 
 def test_swapping_capitals_and_a_dash_for_nothing(archive):
     put(archive, shot(PAPER, names=("dziadek", None)), {"date": "2026-01-02"})
-    archive.swap_players(1)
+    archive.change(editing.swap_players, 1)
     archive.correct([1], {"name.2": "Dziadek", "date": "-"})
     assert (archive.get(1).sheet.players, archive.get(1).date) == ((None, "Dziadek"), None)
 
@@ -102,7 +102,7 @@ def test_a_sheet_typed_in_beside_its_photo_is_read_once_the_table_is_pointed_out
     corners = {"x0": 0.1, "y0": 0.2, "x1": 0.9, "y1": 0.2, "x2": 0.9, "y2": 0.85, "x3": 0.1, "y3": 0.85}
     assert client.post("/sheets/1/corners", data=corners).status_code == 303
     assert (len(archive.get(1).sheet.deals), archive.get(1).sheet.total) == (9, (11, 4))
-    archive.undo(1)
+    archive.change(merge_and_undo.undo, 1)
     assert archive.get(1).sheet.total == (2, 0)
 
 
@@ -112,7 +112,7 @@ def test_a_sheet_typed_in_beside_its_photo_is_read_once_the_table_is_pointed_out
 )
 def test_a_form_that_is_sent_twice_acts_once(archive, path, form):
     def state():
-        return [archive.get(each.id).paper for each in archive.sheets()]
+        return [archive.get(each.id).history for each in archive.sheets()]
 
     for _ in range(3):
         put(archive, shot(PAPER))
@@ -139,7 +139,7 @@ def test_a_form_from_before_the_rows_moved_saves_nothing(archive):
     put(archive, shot(PAPER))
     client = client_of(archive)
     form = hidden_fields(client.get("/sheets/1/edit/5.pkt.1")) | {"text": "3"}
-    archive.add_row(1, 2)
+    archive.change(editing.add_row, 1, 2)
     response = client.post("/sheets/1/edit/5.pkt.1", data=form)
     assert (response.status_code, "rows may have moved" in response.text, archive.get(1).said) == (400, True, {})
 

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from sheetreader.archive import importing, verifying
+from sheetreader.archive import editing, importing, merge_and_undo, verifying
 from sheetreader.archive.archive import Archive
 from sheetreader.errors import ArchiveError
 from sheetreader.storage import database
@@ -40,7 +40,7 @@ picks = st.integers(0, 100)
 
 
 def paper_of(stored):
-    papers = {int(each.source[0]) for each in stored.paper.shots}
+    papers = {int(each.source[0]) for each in stored.history.photos}
     assert len(papers) == 1, "two papers became one sheet"
     return papers.pop()
 
@@ -82,7 +82,9 @@ class History(RuleBasedStateMachine):
     @rule(name=st.sampled_from(sorted(PHOTOS)), named=st.booleans())
     def import_photo(self, name, named):
         with self.archive.transaction(write=True) as store:
-            importing.file_shot(store, importing.Shot(f"{name}.jpg", 1, name, PHOTOS[name]), {"season": "zima"}, named)
+            importing.add_photo(
+                store, importing.ReadPhoto(f"{name}.jpg", 1, name, PHOTOS[name]), {"season": "zima"}, named
+            )
 
     @precondition(has_sheets)
     @rule(number=picks, row=picks, suit=st.sampled_from(SUITS))
@@ -91,7 +93,7 @@ class History(RuleBasedStateMachine):
         deal = stored.sheet.deals[row % len(stored.sheet.deals)]
         self.archive.correct([stored.id], {f"{deal.row}.trump": suit})
         entry = self.archive.get(stored.id).entries[f"{deal.row}.trump"]
-        self.said.append((entry, stored.paper.shot_of(entry.reading).source, deal_key(deal), suit))
+        self.said.append((entry, stored.history.photo_of(entry.reading).source, deal_key(deal), suit))
 
     @precondition(has_sheets)
     @rule(number=picks)
@@ -108,7 +110,7 @@ class History(RuleBasedStateMachine):
             at, row = max(rows) + 1, rows[max(rows)] + 1
         else:
             return
-        self.archive.add_row(stored.id, row)
+        self.archive.change(editing.add_row, stored.id, row)
         self.archive.correct([stored.id], {address(row, place): text for place, text in enumerate(paper[at])})
 
     @precondition(lambda self: any(each.duplicate_of for each in self.archive.sheets()))
@@ -120,29 +122,29 @@ class History(RuleBasedStateMachine):
         same = paper_of(self.archive.get(asked.id)) == paper_of(self.archive.get(asked.duplicate_of))
         if slip:
             before = self.state()
-            self.archive.undo(importing.settle(self.archive, asked.id, not same))
+            self.archive.change(merge_and_undo.undo, self.archive.change(merge_and_undo.settle, asked.id, not same))
             assert self.state() == before
-        importing.settle(self.archive, asked.id, same)
+        self.archive.change(merge_and_undo.settle, asked.id, same)
 
     @precondition(has_sheets)
     @rule(number=picks)
     def remove(self, number):
-        self.archive.set_removed([self.pick(number).id], True)
+        self.archive.change(merge_and_undo.set_removed, [self.pick(number).id], True)
 
     @precondition(lambda self: self.archive.sheets(removed=True))
     @rule(number=picks)
     def restore(self, number):
-        self.archive.set_removed([self.pick(number, removed=True).id], False)
+        self.archive.change(merge_and_undo.set_removed, [self.pick(number, removed=True).id], False)
 
     @precondition(has_sheets)
     @rule(number=picks, removed=st.booleans())
     def undo(self, number, removed):
         stored = self.pick(number, removed and bool(self.archive.sheets(removed=True)))
         try:
-            self.archive.undo(stored.id)
+            self.archive.change(merge_and_undo.undo, stored.id)
         except ArchiveError as error:
             assert error.code == "no_correction"  # noqa: PT017
-        self.said = [each for each in self.said if each[0] not in stored.paper.last_act]
+        self.said = [each for each in self.said if each[0] not in stored.history.last_act]
 
     @invariant()
     def each_paper_counts_once_and_nothing_is_lost(self):
@@ -152,7 +154,7 @@ class History(RuleBasedStateMachine):
         assert set(deals.values()) <= {1}, "a deal counts twice"
         assert {paper_of(each) for each in sheets if not each.duplicate_of} == set(map(paper_of, sheets))
         for stored in sheets:
-            sources = {each.source for each in stored.paper.shots}
+            sources = {each.source for each in stored.history.photos}
             suits = {
                 key: suit for _, source, key, suit in sorted(self.said, key=lambda e: e[0].id) if source in sources
             }

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from sheetreader.archive import importing
+from sheetreader.archive import editing, importing, merge_and_undo
 from sheetreader.errors import ArchiveError
 from sheetreader.model.reading import Note
 from sheetreader.reports import changes
@@ -115,7 +115,7 @@ def test_a_correction_yields_to_later_writing_and_holds_again_on_its_own_photo(a
     archive.correct([1], {address(5, last): "", "razem.pkt.1": "", "7.kind": "ignore"})
     put(archive, shot(PAPER, at=30, razem=({"9": 0.7, "4": 0.3}, "")))
     assert (texts(archive.get(1)), archive.get(1).said) == (PAPER, {})
-    archive.choose(1, 1)
+    archive.change(merge_and_undo.choose, 1, 1)
     assert archive.get(1).said == {address(5, last): "", "razem.pkt.1": "", "7.kind": "ignore"}
 
 
@@ -131,7 +131,7 @@ def test_an_answer_yields_when_the_paper_is_mended_to_what_the_reader_first_thou
 def test_rows_that_were_typed_in_count_once_when_a_photo_shows_them(archive, photo, rows):
     put(archive, photo)
     for row in rows:
-        archive.add_row(1, row)
+        archive.change(editing.add_row, 1, row)
         archive.correct([1], {address(row, place): text for place, text in enumerate(PAPER[row - 1])})
     assert texts(archive.get(1)) == PAPER
     put(archive, shot(written(1, 12)))
@@ -172,7 +172,7 @@ def test_a_sheet_with_little_on_it_counts_once(archive, early, full):
     outcome = put(archive, shot(full))
     assert counted(archive)[0] == 5
     if outcome.result == "possible_duplicate":
-        importing.settle(archive, outcome.id, same=True)
+        archive.change(merge_and_undo.settle, outcome.id, same=True)
     assert texts(archive.get(5)) == full
 
 
@@ -189,9 +189,9 @@ def test_a_possible_duplicate_waits_for_an_answer_that_can_be_undone(archive, sa
     put(archive, shot(PAPER))
     assert put(archive, shot(PAPER, **STRANGERS)).result == "possible_duplicate"
     assert counted(archive)[0] == 1
-    sheet = importing.settle(archive, 2, same)
+    sheet = archive.change(merge_and_undo.settle, 2, same)
     assert counted(archive)[0] == len(archive.sheets()) == left
-    assert archive.undo(sheet) == 2
+    assert archive.change(merge_and_undo.undo, sheet) == 2
     assert [each.duplicate_of for each in archive.sheets()] == [None, 1]
 
 
@@ -200,47 +200,47 @@ def test_joining_keeps_what_was_said_of_either(archive):
     put(archive, shot(PAPER, **STRANGERS), {"season": "lato", "date": "2026-01-02"})
     archive.correct([1], {"1.trump": "kier"})
     archive.correct([2], {"1.trump": "pik"})
-    importing.settle(archive, 2, same=True)
+    archive.change(merge_and_undo.settle, 2, same=True)
     assert archive.get(2).said == {"season": "zima", "date": "2026-01-02", "1.trump": "spades", "3.trump": "hearts"}
 
 
 def test_a_restored_sheet_joins_the_one_that_took_its_place(archive):
     put(archive, shot(WRONG, at=0))
     archive.correct([1], {"date": "2026-01-02"})
-    archive.set_removed([1], True)
+    archive.change(merge_and_undo.set_removed, [1], True)
     put(archive, shot(PAPER, at=5))
-    assert archive.set_removed([1], False) == [1]
+    assert archive.change(merge_and_undo.set_removed, [1], False) == [1]
     assert ([(each.id, each.date, each.status) for each in archive.sheets()]) == [(1, "2026-01-02", "ok")]
-    archive.undo(1)
+    archive.change(merge_and_undo.undo, 1)
     assert [each.id for each in archive.sheets()] == [2]
 
 
 def test_copies_that_wait_on_a_removed_sheet_count_once(archive):
     for names in (("Dziadek", "Zosia"), ("Ola", "Tata"), ("Jan", "Ewa")):
         put(archive, shot(PAPER, names=names))
-    archive.set_removed([1], True)
+    archive.change(merge_and_undo.set_removed, [1], True)
     assert [each.duplicate_of for each in archive.sheets()] == [None, 2]
 
 
 def test_a_photo_can_be_chosen_or_set_apart_and_both_can_be_undone(archive):
     put(archive, shot(WRONG, at=0), {"season": "zima"})
     put(archive, shot(PAPER, at=5))
-    archive.choose(1, 1)
+    archive.change(merge_and_undo.choose, 1, 1)
     assert texts(archive.get(1)) == WRONG
-    archive.undo(1)
-    assert archive.separate(1, 2) == 2
+    archive.change(merge_and_undo.undo, 1)
+    assert archive.change(merge_and_undo.separate, 1, 2) == 2
     assert (texts(archive.get(1)), texts(archive.get(2)), archive.get(2).season) == (WRONG, PAPER, "zima")
     assert counted(archive)[0] == 2
     with pytest.raises(ArchiveError, match="only photo"):
-        archive.separate(1, 1)
-    assert archive.undo(2) == 1
+        archive.change(merge_and_undo.separate, 1, 1)
+    assert archive.change(merge_and_undo.undo, 2) == 1
     assert ([each.id for each in archive.sheets()], texts(archive.get(1))) == ([1], PAPER)
 
 
 def test_a_retake_that_was_meant_for_a_sheet_goes_there_unless_it_is_another(archive):
     def retake(photo, number):
         with archive.transaction(write=True) as store:
-            outcome = importing.file_shot(store, importing.Shot(f"{number}.jpg", 1, "", photo), {}, onto=1)
+            outcome = importing.add_photo(store, importing.ReadPhoto(f"{number}.jpg", 1, "", photo), {}, onto=1)
         return outcome.result, outcome.id
 
     put(archive, shot(written(1, 1, pkt_only=True), names=(None, None)))
@@ -254,9 +254,9 @@ def test_a_link_to_a_sheet_that_joined_another_leads_to_that_one(archive):
     put(archive, shot(short), apart=True)
     put(archive, shot([["67", "", "3", "0", "", ""]]), apart=True)
     archive.correct([3], {"continues": "2"})
-    archive.set_removed([1], True)
-    archive.set_removed([1], False)
-    importing.settle(archive, 2, same=True)
+    archive.change(merge_and_undo.set_removed, [1], True)
+    archive.change(merge_and_undo.set_removed, [1], False)
+    archive.change(merge_and_undo.settle, 2, same=True)
     assert [(each.id, each.continues, each.games) for each in archive.sheets()] == [
         (1, None, [[4, 0]]),
         (3, 1, [[7, 0]]),

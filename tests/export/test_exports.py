@@ -74,7 +74,7 @@ def test_only_text_that_excel_would_change_gets_an_apostrophe(archive, season, w
 
 def test_a_remark_calls_a_player_by_the_name_of_today(archive):
     play(archive, "1:0 1:0(2) 0:1 2:0 0:2")
-    roster.rename(archive, "Dziadek", "Józef")
+    archive.change(roster.rename, "Dziadek", "Józef")
     assert "Józef" in csv_lines(archive)[2][-1]
 
 

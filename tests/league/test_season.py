@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from sheetreader.archive import folder_names, register, rereading
+from sheetreader.archive import folder_names, merge_and_undo, register, rereading, spellings
 from sheetreader.archive.archive import Archive
 from sheetreader.errors import ArchiveError, InputError
 from sheetreader.league import days, links, roster, seasons
@@ -23,7 +23,7 @@ def archive(tmp_path):
 
 
 def listed(archive):
-    return [(season.name, season.state, season.sheets) for season in seasons.every(archive)]
+    return [(season.name, season.state, season.sheets) for season in archive.read(seasons.every)]
 
 
 def refusal(action, *arguments):
@@ -34,51 +34,51 @@ def refusal(action, *arguments):
 
 def test_the_current_season_is_stored_and_not_guessed(archive):
     play(archive, WON, said={"season": "Stare"})
-    assert not seasons.for_uploads(archive)["season"]
-    seasons.start(archive, "Zima")
+    assert not archive.read(seasons.for_uploads)["season"]
+    archive.change(seasons.start, "Zima")
     play(archive, WON, said={"season": "Stare"})
-    assert seasons.for_uploads(Archive(archive.folder)) == {"season": "Zima"}
+    assert Archive(archive.folder).read(seasons.for_uploads) == {"season": "Zima"}
     assert listed(archive) == [("Zima", "current", 0), ("Stare", "open", 2)]
 
 
 def test_letter_case_makes_no_second_season(archive):
     play(archive, WON, said={"season": "Liga 2026"})
     play(archive, WON, said={"season": "LIGA 2026"})
-    assert seasons.start(archive, " liga  2026") == "Liga 2026" == archive.get(2).season
+    assert archive.change(seasons.start, " liga  2026") == "Liga 2026" == archive.get(2).season
     assert listed(archive) == [("Liga 2026", "current", 2)]
-    seasons.rename(archive, "liga 2026", "LIGA 2026")
+    archive.change(seasons.rename, "liga 2026", "LIGA 2026")
     assert listed(archive) == [("LIGA 2026", "current", 2)]
 
 
 def test_a_renamed_season_keeps_its_sheets_and_its_folder(archive):
-    seasons.start(archive, "Zima")
+    archive.change(seasons.start, "Zima")
     for _ in range(2):
         play(archive, WON, said={"season": "Zima"})
-    archive.set_removed([2], True)
+    archive.change(merge_and_undo.set_removed, [2], True)
     for _ in range(2):  # a double tap
-        seasons.rename(archive, "Zima", "Zima 2026")
-    archive.set_removed([2], False)
+        archive.change(seasons.rename, "Zima", "Zima 2026")
+    archive.change(merge_and_undo.set_removed, [2], False)
     assert listed(archive) == [("Zima 2026", "current", 2)]
     with archive.transaction() as store:
         assert folder_names.said_by(["Zdjęcia", "zima"], register.Register.of(store)) == {"season": "Zima 2026"}
-    seasons.start(archive, "Zima")
+    archive.change(seasons.start, "Zima")
     assert listed(archive) == [("Zima", "current", 0), ("Zima 2026", "open", 2)]
-    assert refusal(seasons.rename, archive, "Zima", "zima 2026").code == "season_taken"
+    assert refusal(archive.change, seasons.rename, "Zima", "zima 2026").code == "season_taken"
 
 
 def test_a_closed_season_takes_no_photos_until_it_is_opened(archive):
-    seasons.start(archive, "Zima")
+    archive.change(seasons.start, "Zima")
     play(archive, WON)
-    seasons.close(archive, "zima")
-    assert seasons.current(archive) is None and seasons.offered(archive) == []
-    assert refusal(seasons.choose, archive, "Zima").code == "season_closed"
-    assert refusal(seasons.move, archive, [1], "Zima").code == "season_closed"
-    seasons.reopen(archive, "Zima")
-    seasons.move(archive, [1], "zima")
-    assert refusal(seasons.drop, archive, "Zima").code == "season_not_empty"
-    assert "Zima" in refusal(seasons.choose, archive, "Lato").message("pl")
-    seasons.move(archive, [1], "")
-    seasons.drop(archive, "Zima")
+    archive.change(seasons.close, "zima")
+    assert archive.read(seasons.current) is None and archive.read(seasons.offered) == []
+    assert refusal(archive.change, seasons.choose, "Zima").code == "season_closed"
+    assert refusal(archive.change, seasons.move, [1], "Zima").code == "season_closed"
+    archive.change(seasons.reopen, "Zima")
+    archive.change(seasons.move, [1], "zima")
+    assert refusal(archive.change, seasons.drop, "Zima").code == "season_not_empty"
+    assert "Zima" in refusal(archive.change, seasons.choose, "Lato").message("pl")
+    archive.change(seasons.move, [1], "")
+    archive.change(seasons.drop, "Zima")
     assert listed(archive) == []
 
 
@@ -119,7 +119,7 @@ def test_what_is_said_of_a_day_outranks_the_sheet_and_a_guess_is_only_offered(ar
     assert [offer.day for offer in days.offers(archive.get(3))] == ["2026-03-17", "2026-03-11", "2026-03-20"]
     archive.correct([1], {"date": ""})
     assert [each.date for each in days.latest_first(archive.sheets())] == [None, None, "2026-03-15"]
-    assert days.take_photo_days(archive, archive.sheets()) == 1
+    assert archive.change(days.take_photo_days, archive.sheets()) == 1
     assert [each.day for each in days.evenings(archive.sheets())] == [None, "2026-03-15", "2026-03-20"]
 
 
@@ -137,26 +137,30 @@ def test_invisible_characters_make_no_second_person(spelling):
 
 def test_the_roster_is_what_reading_expects_in_the_polish_alphabet(archive):
     play(archive, WON, ("Marek K", "Marek W"))
-    roster.enrol(archive, ["Łucja", "marek k", "Lucyna", "Żaneta", "Zosia"])
-    roster.retire(archive, ["Marek W", "Zosia"])
-    assert roster.known(archive) == ["Lucyna", "Łucja", "Marek K", "Żaneta"]
+    archive.change(roster.enrol, ["Łucja", "marek k", "Lucyna", "Żaneta", "Zosia"])
+    archive.change(roster.retire, ["Marek W", "Zosia"])
+    assert archive.read(spellings.known) == ["Lucyna", "Łucja", "Marek K", "Żaneta"]
     assert set(results(archive)) == {"Marek K", "Marek W"}
 
 
 def test_a_merge_is_shown_first_warns_of_opponents_and_can_be_undone(archive):
     play(archive, WON, ("Zosia", "Asia"))
     play(archive, WON, ("Asia", "Dziadek"))
-    before, change = results(archive), roster.preview(archive, "asia", "ZOSIA")
+    before, change = results(archive), archive.read(roster.preview, "asia", "ZOSIA")
     assert (change.together, change.after) == ((1,), roster.Career("Zosia", sheets=2, won=2, pkt=15))
     assert results(archive) == before
-    roster.rename(archive, "asia", "ZOSIA")
+    archive.change(roster.rename, "asia", "ZOSIA")
     assert set(results(archive)) == {"Zosia", "Dziadek"}
-    assert refusal(roster.enrol, archive, ["Asia"]).code == "name_merged"
-    roster.rename(archive, "Dziadek", "Józef")
+    assert refusal(archive.change, roster.enrol, ["Asia"]).code == "name_merged"
+    archive.change(roster.rename, "Dziadek", "Józef")
     with archive.transaction() as store:
         merge = register.Register.of(store).renamings[0]
-    assert merge.merged and roster.undo(archive, merge.act) == merge and roster.undo(archive, merge.act) is None
-    assert roster.undo(archive).new == "Józef"
+    assert (
+        merge.merged
+        and archive.change(roster.undo, merge.act) == merge
+        and archive.change(roster.undo, merge.act) is None
+    )
+    assert archive.change(roster.undo).new == "Józef"
     assert results(archive) == before
 
 
@@ -177,7 +181,7 @@ def test_a_spelling_on_no_list_is_confirmed_once(archive):
     for pair in (("Kowalski", "Nowak"), ("Nowak", "Kowalski"), ("Kowalska", "Nowak")):
         unsure(archive, *pair)
     archive.correct([1], {"name.1": "Kowalski"})
-    roster.enrol(archive, ["Nowak"])
+    archive.change(roster.enrol, ["Nowak"])
     assert [sheet.players for sheet in archive.sheets()] == [
         ["Kowalski", "Nowak"],
         ["Nowak", "Kowalski"],
@@ -186,11 +190,11 @@ def test_a_spelling_on_no_list_is_confirmed_once(archive):
 
 
 def test_a_listed_name_that_the_reader_doubted_is_never_taken_silently(archive):
-    roster.enrol(archive, ["Nowak"])
+    archive.change(roster.enrol, ["Nowak"])
     for _ in range(3):
         unsure(archive, "Asia", "Nowak")
     archive.correct([1], {"name.1": "Asia", "name.2": "Nowak"})
-    roster.confirm(archive, [(2, "name.1"), (1, "name.1")], "Zosia")
+    archive.change(roster.confirm, [(2, "name.1"), (1, "name.1")], "Zosia")
     assert [sheet.players for sheet in archive.sheets()] == [["Asia", "Nowak"], ["Zosia", None], [None, None]]
 
 
@@ -198,11 +202,11 @@ def test_a_link_is_suggested_and_shown_on_both_sheets(archive):
     play(archive, "2:0 0:2 2:0")
     play(archive, "1:0", ("Tata", "Zosia"))
     play(archive, "0:3 1:0", ("Zosia", "Dziadek"))
-    found = links.of(archive, archive.get(3))
+    found = archive.read(links.of, archive.get(3))
     assert found.offers == [found.suggested] and (found.suggested.sheet.id, found.suggested.score) == (1, (2, 4))
-    assert links.of(archive, archive.get(1)).suggested is None
+    assert archive.read(links.of, archive.get(1)).suggested is None
     archive.correct([3], {"continues": "1"})
-    first, last = (links.of(archive, archive.get(sheet)) for sheet in (1, 3))
+    first, last = (archive.read(links.of, archive.get(sheet)) for sheet in (1, 3))
     assert (first.later.sheet.id, first.later.score, last.earlier.score, last.suggested) == (3, (4, 2), (2, 4), None)
     assert results(archive)["Dziadek"] == (1, 0, 7)
 
@@ -210,7 +214,7 @@ def test_a_link_is_suggested_and_shown_on_both_sheets(archive):
 def test_a_game_that_the_pair_has_left_behind_is_offered_but_not_suggested(archive):
     for points in ("2:0", WON, "1:0 0:1"):
         play(archive, points)
-    found = links.of(archive, archive.get(3))
+    found = archive.read(links.of, archive.get(3))
     assert found.suggested is None and [offer.sheet.id for offer in found.offers] == [1]
 
 
@@ -236,7 +240,7 @@ def test_the_rules_carry_their_own_score_to_the_next_sheet(archive):
 def test_games_after_new_names_count_for_those_players(archive):
     made = reading([*rows(0, WON), "|||||", *rows(1, "0:3 2:0 0:2 0:2")])
     put(archive, made, {"5.kind": "players", "5.name.1": "Tata", "5.name.2": "Kuba"})
-    roster.rename(archive, "Kuba", "Jakub")
+    archive.change(roster.rename, "Kuba", "Jakub")
     due = {"Dziadek": (1, 0, 7), "Zosia": (0, 1, 1), "Tata": (0, 1, 2), "Jakub": (1, 0, 7)}
     assert results(archive) == results(archive, counting="rules") == due
 
@@ -261,8 +265,8 @@ def test_the_charts_names_stand_apart_and_inside(archive):
 def test_a_sheet_is_read_again_when_a_later_one_has_taught_its_doubted_name(archive, monkeypatch):
     again = []
     monkeypatch.setattr(rereading, "reread", lambda _archive, sheets, _jobs: again.extend(sheets) or [])
-    roster.enrol(archive, ["Nowak"])
-    before = roster.known(archive)
+    archive.change(roster.enrol, ["Nowak"])
+    before = archive.read(spellings.known)
     for pair in (("Staś", "Kowalski"), ("Nowak", "Kowalski")):
         unsure(archive, *pair)
     play(archive, WON, ("Staś", "Nowak"))

@@ -39,7 +39,7 @@ def connect(*args, plain=sqlite3.connect, **options):
 
 sqlite3.connect, os.open, os.fsync, os.replace = connect, after(os.open), after(os.fsync), after(os.replace)
 importing.batch.attempt = lambda job, item: job(item)
-importing.read_shot = lambda place, known: readings[place[0]]
+importing.read_photo = lambda place, known: readings[place[0]]
 for outcome in importing.import_pages(Archive(folder), pages, jobs=1):
     print(outcome.id, flush=True)
 """
@@ -66,7 +66,7 @@ def test_an_import_killed_at_any_step_loses_nothing_and_the_same_command_finishe
         (path := tmp_path / f"{index}.jpg").write_bytes(b"\xff\xd8\xff" + bytes([index]) * 5000)
         readings[Page(path)] = reading(written)
     pages = [(page, {"season": "zima"}) for page in readings]
-    monkeypatch.setattr(importing, "read_shot", lambda place, known: readings[place[0]])
+    monkeypatch.setattr(importing, "read_photo", lambda place, known: readings[place[0]])
     for step in itertools.count(1):
         folder = tmp_path / f"killed-{step}"
         command = [sys.executable, "-c", DYING, folder, str(step)]

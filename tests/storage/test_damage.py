@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from sheetreader.archive import importing, verifying
+from sheetreader.archive import editing, importing, merge_and_undo, verifying
 from sheetreader.archive.archive import Archive
 from sheetreader.errors import ArchiveError
 from sheetreader.league import roster
@@ -26,7 +26,7 @@ def originals(tmp_path, monkeypatch):
     paths = [tmp_path / f"{seed}.jpg" for seed in (1, 2, 3)]
     for seed, path in enumerate(paths, 1):
         path.write_bytes(b"\xff\xd8\xff" + bytes([seed]) * 5000)
-    monkeypatch.setattr(importing, "read_shot", lambda place, known: shot(written(place[0].path.read_bytes()[-1])))
+    monkeypatch.setattr(importing, "read_photo", lambda place, known: shot(written(place[0].path.read_bytes()[-1])))
     monkeypatch.setattr("os.sched_getaffinity", lambda _: {0}, raising=False)
     monkeypatch.setattr("os.cpu_count", lambda: 1)
     return paths
@@ -40,11 +40,11 @@ def imported(archive, *paths):
 def kept(archive, originals):
     imported(archive, *originals)
     archive.correct([1], {"date": "2026-01-02", "2.trump": "pik"})
-    archive.add_row(1, 1)
+    archive.change(editing.add_row, 1, 1)
     archive.correct([2], {"1.trump": "kier"})
-    archive.undo(2)
-    archive.set_removed([3], True)
-    roster.rename(archive, "Zosia", "Zofia")
+    archive.change(merge_and_undo.undo, 2)
+    archive.change(merge_and_undo.set_removed, [3], True)
+    archive.change(roster.rename, "Zosia", "Zofia")
     return archive
 
 
@@ -168,7 +168,7 @@ def test_a_backup_from_the_page_restores_elsewhere_in_parts(kept, tmp_path):
 def test_restoring_can_be_undone_and_works_without_a_database(kept, tmp_path):
     run("backup", tmp_path / "copy.zip")
     backed_up = state(kept.folder)
-    kept.set_removed([1], True)
+    kept.change(merge_and_undo.set_removed, [1], True)
     later = state(kept.folder)
     shutil.rmtree(kept.folder / "photos")
     (kept.folder / database.FILE_NAME).unlink()

@@ -3,7 +3,8 @@
 import random
 
 from sheetreader.export import Export, writer
-from sheetreader.reports.league import League, Selection
+from sheetreader.league.selection import Selection
+from sheetreader.reports.league import League
 from tests.support.helpers import put, reading
 
 

@@ -75,9 +75,9 @@ def kinds(sheet, severity):
 def put(archive, sheet_reading, said=None, apart=False):
     """Store a reading as if it came from a new photo; with `apart`, as a new sheet, whichever it resembles."""
     with archive.transaction(write=True) as store:
-        number = len(store.shots())
-        shot = importing.Shot(f"{number:064}.jpg", 1, f"{number}.jpg", sheet_reading)
+        number = len(store.photos())
+        shot = importing.ReadPhoto(f"{number:064}.jpg", 1, f"{number}.jpg", sheet_reading)
         if not apart:
-            return importing.file_shot(store, shot, said or {})
+            return importing.add_photo(store, shot, said or {})
         with mock.patch.object(duplicates, "find", return_value=None):
-            return importing.file_shot(store, shot, said or {})
+            return importing.add_photo(store, shot, said or {})

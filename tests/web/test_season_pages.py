@@ -8,9 +8,10 @@ from urllib.parse import unquote
 import pytest
 from typer.testing import CliRunner
 
+from sheetreader.archive import spellings
 from sheetreader.archive.archive import Archive
 from sheetreader.cli import app
-from sheetreader.league import roster, seasons
+from sheetreader.league import seasons
 from sheetreader.web.app import create_app
 from sheetreader.web.guard import Guard
 from tests.support.club import play, results
@@ -26,7 +27,7 @@ def archive(tmp_path):
     play(archive, WON, ("Tata", ODD), {"season": "2025/26", "date": "2026-02-10"})
     play(archive, WON, ("Babcia", "Kuba"), {"season": "Wiosna"})
     play(archive, "2:0 0:1", ("Staś", "Tomek"), taken="2026-05-01")
-    seasons.choose(archive, "2025/26")
+    archive.change(seasons.choose, "2025/26")
     return archive
 
 
@@ -149,7 +150,7 @@ def test_a_secretary_at_the_command_line(command, archive):
     command("season", "close", "wiosna")
     assert re.findall("current|open|closed", command("seasons").stdout) == ["current", "open", "closed"]
     command("player", "add", "Nowak")
-    assert "Nowak" in roster.known(archive) and "Nowak" in command("players").stdout
+    assert "Nowak" in archive.read(spellings.known) and "Nowak" in command("players").stdout
 
     before = results(archive)
     assert "played each other" in command("rename", "Staś", "Tomek", "--dry-run").stderr and results(archive) == before

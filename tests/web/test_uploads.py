@@ -8,7 +8,7 @@ from unittest import mock
 import pytest
 from PIL import Image
 
-from sheetreader.archive import importing
+from sheetreader.archive import importing, merge_and_undo
 from sheetreader.errors import UnreadableError
 from sheetreader.league import seasons
 from sheetreader.web import uploads
@@ -23,7 +23,7 @@ def picture(width):
     return buffer.getvalue()
 
 
-def read_shot(place, known):
+def read_photo(place, known):
     page, corners = place
     with page.path.open("rb") as file:
         width = Image.open(file).width - 100
@@ -34,7 +34,7 @@ def read_shot(place, known):
 
 @pytest.fixture(autouse=True)
 def _made_up_readings(monkeypatch):
-    monkeypatch.setattr(importing, "read_shot", read_shot)
+    monkeypatch.setattr(importing, "read_photo", read_photo)
     monkeypatch.setattr(uploads, "_warm_up", lambda: None)
 
 
@@ -49,11 +49,11 @@ def stopped_before_reading(archive, monkeypatch):
 
 
 def test_the_queue_outlives_the_server_with_its_seasons_names_and_results(archive, monkeypatch):
-    seasons.start(archive, "Zima")
+    archive.change(seasons.start, "Zima")
     first = stopped_before_reading(archive, monkeypatch)
     places = [send(first, picture(width), name) for width, name in ((1, "święta.jpg"), (UNREADABLE, "stół.jpg"))]
     assert "still being read: 2" in first.get("/").text
-    seasons.start(archive, "Lato")
+    archive.change(seasons.start, "Lato")
     second = client_of(archive)
     assert outcome(second, places[0]).request.path == "/sheets/1"
     assert (archive.get(1).season, archive.get(1).source) == ("Zima", "święta.jpg")
@@ -126,9 +126,9 @@ def test_a_file_that_cannot_be_deleted_is_not_stored_twice(archive, monkeypatch)
     monkeypatch.setattr("sheetreader.system.whole_files.PAUSES", ())
     client = client_of(archive)
     outcome(client, place := send(client, picture(1)))
-    archive.set_removed([1], True)
+    archive.change(merge_and_undo.set_removed, [1], True)
     outcome(client_of(archive), place)
-    assert (archive.sheets(), len(archive.get(1, removed_too=True).paper.shots)) == ([], 1)
+    assert (archive.sheets(), len(archive.get(1, removed_too=True).history.photos)) == ([], 1)
 
 
 def test_a_photo_that_keeps_killing_the_server_goes_to_the_tray(archive, monkeypatch):

@@ -4,17 +4,23 @@ paper counts once, or waits for a person to say."""
 from collections.abc import Iterable
 
 from sheetreader.archive import duplicates, histories, retakes
-from sheetreader.archive.derive import StoredSheet, derive, load
-from sheetreader.archive.duplicates import Candidate, Twin
-from sheetreader.archive.histories import Act, Key, Paper
+from sheetreader.archive.derive import derive, load
+from sheetreader.archive.duplicates import Candidate, Match
+from sheetreader.archive.histories import Act
+from sheetreader.archive.records import History, Key, StoredSheet
 from sheetreader.errors import ArchiveError
 from sheetreader.rules import corrections
-from sheetreader.storage.store import Entry, Store
+from sheetreader.storage.records import Entry
+from sheetreader.storage.store import Store
 
 
-def _twin(store: Store, stored: StoredSheet, before: bytes | None = None) -> Twin | None:
-    paper = stored.paper
-    settled = {paper.id, *histories.related(store, paper, Key.DIFFERENT), *histories.related(store, paper, Key.MAYBE)}
+def _match(store: Store, stored: StoredSheet, before: bytes | None = None) -> Match | None:
+    history = stored.history
+    settled = {
+        history.id,
+        *histories.related(store, history, Key.DIFFERENT),
+        *histories.related(store, history, Key.MAYBE),
+    }
     candidate = Candidate(stored.fingerprint, stored.reading, stored.sheet.players, stored.date)
     return duplicates.find(store, candidate, settled, before)
 
@@ -28,31 +34,31 @@ def ask_if_alike_now(act: Act, stored: StoredSheet, before: bytes, least: float 
     """After a change to a sheet's numbers. Sheets that were both typed in are left to those who typed them."""
     if stored.fingerprint == before or stored.removed:
         return
-    twin = _twin(act.store, stored, before)
-    if twin and twin.evidence >= least and not (twin.typed and stored.photo is None):
-        _ask(act, stored.id, twin.id)
+    match = _match(act.store, stored, before)
+    if match and match.evidence >= least and not (match.typed and stored.photo is None):
+        _ask(act, stored.id, match.id)
 
 
 def refile(act: Act, sheets: Iterable[int]) -> None:
-    """Derive these sheets and those whose questions hang on them. Each that has begun to count may have a twin."""
+    """Derive these sheets and those whose questions hang on them. Each that has begun to count may have a duplicate."""
     store, touched = act.store, set(sheets)
-    for paper in filter(None, [histories.find(store, sheet) for sheet in touched]):
-        touched |= {*paper.members, *histories.related(store, paper, Key.MAYBE)}
+    for history in filter(None, [histories.find(store, sheet) for sheet in touched]):
+        touched |= {*history.members, *histories.related(store, history, Key.MAYBE)}
     counted = {each.id for each in store.listed(touched) if not each.removed and not each.duplicate_of}
     derived = [derive(store, sheet) for sheet in sorted(touched)]
     for sheet in [stored.id for stored in derived if stored and not stored.removed and stored.id not in counted]:
         stored = load(store, sheet)
-        twin = None if stored.duplicate_of else _twin(store, stored)
-        if twin and not (twin.typed and stored.photo is None):
-            _ask(act, sheet, twin.id)
+        match = None if stored.duplicate_of else _match(store, stored)
+        if match and not (match.typed and stored.photo is None):
+            _ask(act, sheet, match.id)
 
 
-def _join(act: Act, one: Paper, other: Paper) -> int:
+def _join(act: Act, one: History, other: History) -> int:
     """Make two sheets one, under the older number."""
-    older, newer = sorted((one, other), key=lambda paper: paper.id)
+    older, newer = sorted((one, other), key=lambda history: history.id)
     act.add(newer.id, Key.SAME_AS, older.id)
     joined = histories.get(act.store, older.id)
-    first, second = sorted((older.shown, newer.shown), key=lambda reading: joined.shot_of(reading).id)
+    first, second = sorted((older.shown, newer.shown), key=lambda reading: joined.photo_of(reading).id)
     act.add(older.id, Key.SHOWN, reading=retakes.better(act.store, joined, first, second).reading)
     refile(act, [older.id])
     return older.id
@@ -60,95 +66,95 @@ def _join(act: Act, one: Paper, other: Paper) -> int:
 
 def settle(store: Store, sheet: int, same: bool) -> int:
     """Answer whether a possible duplicate is one. Returns the sheet that remains."""
-    paper = histories.get(store, sheet)
-    other = histories.in_question(store, paper)
+    history = histories.get(store, sheet)
+    other = histories.in_question(store, history)
     if other is None:
         raise ArchiveError("not_in_question", {"id": sheet})
     if same:
-        return _join(Act(store, "same"), paper, histories.get(store, other))
+        return _join(Act(store, "same"), history, histories.get(store, other))
     act = Act(store, "different")
-    act.add(paper.id, Key.DIFFERENT, other)
-    refile(act, [paper.id])
-    return paper.id
+    act.add(history.id, Key.DIFFERENT, other)
+    refile(act, [history.id])
+    return history.id
 
 
 def remove(store: Store, sheet: int) -> int:
-    paper = histories.get(store, sheet, removed_too=True)
-    if not paper.removal:
+    history = histories.get(store, sheet, removed_too=True)
+    if not history.removal:
         act = Act(store, "remove")
-        act.add(paper.id, Key.REMOVED, "yes")
-        refile(act, [paper.id])
-    return paper.id
+        act.add(history.id, Key.REMOVED, "yes")
+        refile(act, [history.id])
+    return history.id
 
 
-def bring_back(act: Act, paper: Paper) -> int:
+def bring_back(act: Act, history: History) -> int:
     """Count a removed sheet again. If it was surely photographed anew meanwhile, the two become one."""
-    store, removal = act.store, paper.removal
+    store, removal = act.store, history.removal
     if removal is None:
-        return paper.id
+        return history.id
     if act.origin == "person":
-        act.add(paper.id, Key.REMOVED, "no")
+        act.add(history.id, Key.REMOVED, "no")
     else:
-        store.undo_entries(entry for entry in paper.entries if entry.key == Key.REMOVED)
-    stored = load(store, paper.id)
-    twin = None if stored.duplicate_of else _twin(store, stored)
-    other = histories.get(store, twin.id) if twin and twin.sure else None
+        store.undo_entries(entry for entry in history.entries if entry.key == Key.REMOVED)
+    stored = load(store, history.id)
+    match = None if stored.duplicate_of else _match(store, stored)
+    other = histories.get(store, match.id) if match and match.sure else None
     if other and all(entry.id > removal.id for entry in other.entries):
-        return _join(act, stored.paper, other)
-    refile(act, [paper.id])
-    return paper.id
+        return _join(act, stored.history, other)
+    refile(act, [history.id])
+    return history.id
 
 
 def restore(store: Store, sheet: int) -> int:
     return bring_back(Act(store, "restore"), histories.get(store, sheet, removed_too=True))
 
 
-def _shot(paper: Paper, number: int) -> int:
-    if not 0 < number <= len(paper.shots):
-        raise ArchiveError("no_shot", {"id": paper.id, "number": number, "count": len(paper.shots)})
+def _photo(history: History, number: int) -> int:
+    if not 0 < number <= len(history.photos):
+        raise ArchiveError("no_shot", {"id": history.id, "number": number, "count": len(history.photos)})
     return number - 1
 
 
 def choose(store: Store, sheet: int, number: int) -> None:
     """Show a sheet by its photo with this number, from 1 in the order of arrival."""
-    paper = histories.get(store, sheet)
-    reading = paper.reading_of(paper.shots[_shot(paper, number)])
-    if reading != paper.shown:
-        Act(store, "choose").add(paper.id, Key.SHOWN, reading=reading)
-        derive(store, paper.id)
+    history = histories.get(store, sheet)
+    reading = history.reading_of(history.photos[_photo(history, number)])
+    if reading != history.shown:
+        Act(store, "choose").add(history.id, Key.SHOWN, reading=reading)
+        derive(store, history.id)
 
 
 def separate(store: Store, sheet: int, number: int) -> int:
     """Make a sheet of its own from a photo that was taken for this one, with what was said about its rows."""
     stored = load(store, sheet)
-    shot = stored.paper.shots[_shot(stored.paper, number)]
-    if len(stored.paper.shots) == 1:
+    photo = stored.history.photos[_photo(stored.history, number)]
+    if len(stored.history.photos) == 1:
         raise ArchiveError("only_shot", {"id": stored.id})
     new, act = store.add_sheet(), Act(store, "separate")
-    act.add(new, Key.TAKES, shot.id)
+    act.add(new, Key.TAKES, photo.id)
     act.add(new, Key.DIFFERENT, stored.id)
     act.add(new, "season", stored.season or "", origin="import")
     refile(act, [stored.id, new])
     return new
 
 
-def _take_back(store: Store, paper: Paper, entries: list[Entry]) -> int:
+def _take_back(store: Store, history: History, entries: list[Entry]) -> int:
     """Returns the sheet that the person will want to see."""
-    before = load(store, paper.id, removed_too=True).fingerprint
+    before = load(store, history.id, removed_too=True).fingerprint
     touched = {
-        paper.id,
-        *paper.members,
-        *histories.related(store, paper, Key.MAYBE),
+        history.id,
+        *history.members,
+        *histories.related(store, history, Key.MAYBE),
         *(entry.sheet for entry in entries),
     }
-    shots = [store.shot(int(entry.value)) for entry in entries if entry.key == Key.TAKES]
+    photos = [store.photo(int(entry.value)) for entry in entries if entry.key == Key.TAKES]
     store.undo_entries(entries)
-    owners = [histories.owner(store, shot) for shot in shots if shot]
+    owners = [histories.owner(store, photo) for photo in photos if photo]
     act = Act(store, "undo", "program")
     refile(act, [*touched, *owners])
     parted = [entry.sheet for entry in entries if entry.key == Key.SAME_AS and entry.deed == "same"]
-    stored = load(store, next(iter(owners + parted), paper.id), removed_too=True)
-    if stored.id == paper.id and not stored.duplicate_of:
+    stored = load(store, next(iter(owners + parted), history.id), removed_too=True)
+    if stored.id == history.id and not stored.duplicate_of:
         ask_if_alike_now(act, stored, before, duplicates.SAME)
     return stored.id
 
@@ -156,15 +162,15 @@ def _take_back(store: Store, paper: Paper, entries: list[Entry]) -> int:
 def undo(store: Store, sheet: int, act: int | None = None) -> int:
     """Take back the last thing that a person did to a sheet. If `act` is given and is not that, nothing happens, so a
     page that is out of date undoes nothing by mistake."""
-    paper = histories.get(store, sheet, removed_too=True)
-    last = paper.last_act
+    history = histories.get(store, sheet, removed_too=True)
+    last = history.last_act
     if act is not None and (not last or last[0].act != act):
-        return paper.id
-    if paper.removal and paper.removal not in last:
+        return history.id
+    if history.removal and history.removal not in last:
         raise ArchiveError("no_sheet", {"id": sheet})
     if not last:
         raise ArchiveError("no_correction", {"id": sheet})
-    return _take_back(store, paper, store.entries_of_act(last[0].act))
+    return _take_back(store, history, store.entries_of_act(last[0].act))
 
 
 def undo_at(store: Store, sheet: int, address: str, entry: int | None = None) -> int:
@@ -175,4 +181,9 @@ def undo_at(store: Store, sheet: int, address: str, entry: int | None = None) ->
         return stored.id
     if found is None:
         raise ArchiveError("no_correction", {"id": sheet})
-    return _take_back(store, stored.paper, [found])
+    return _take_back(store, stored.history, [found])
+
+
+def set_removed(store: Store, sheets: Iterable[int], removed: bool) -> list[int]:
+    """Returns each sheet's number: one that is restored may become part of another."""
+    return [(remove if removed else restore)(store, sheet) for sheet in sheets]
