@@ -25,9 +25,10 @@ CONTINUES = str(SheetAddress("continues"))
 _SOURCES = (".py", ".toml")
 
 
-def empty_reading() -> Reading:
-    """What a sheet is typed into."""
-    return Reading(tuple(map(empty_row, range(1, TYPED_ROWS + 1))), (NOTHING, NOTHING), model=TYPED)
+def empty_reading(to_copy: bool = False) -> Reading:
+    """What a sheet is typed into. Of a paper that is `to_copy`, the rest is unseen until a person says that it ends."""
+    rows, troubles = tuple(map(empty_row, range(1, TYPED_ROWS + 1))), ("bottom_unseen",) if to_copy else ()
+    return Reading(rows, (NOTHING, NOTHING), troubles=troubles, model=TYPED)
 
 
 def sources_checksum(folder: Traversable, checksum: int = 0) -> int:

@@ -88,9 +88,9 @@ def add_row(store: Store, sheet: int, at: int | None = None) -> int:
 
 
 def swap_players(store: Store, sheet: int) -> None:
-    """Put each name over the other's columns."""
+    """Put each name over the other's columns. One that waits to be confirmed goes as it is spelt."""
     stored = _editable(store, sheet)
     act = Act(store, "swap")
-    for side, name in enumerate(reversed(stored.sheet.players)):
-        act.add(stored.id, str(NameAddress(side)), name or "")
+    for side, other in ((0, 1), (1, 0)):
+        act.add(stored.id, str(NameAddress(side)), stored.sheet.players[other] or stored.sheet.spellings[other] or "")
     _finish(act, stored)

@@ -136,7 +136,7 @@ def type_in(archive: Archive, said: Mapping[str, str], beside: Page | None = Non
     if beside and file:
         archive.originals.keep(beside.path, file)
     with archive.transaction(write=True) as store:
-        outcome = add_photo(store, ReadPhoto(file, page, source, empty_reading()), said)
+        outcome = add_photo(store, ReadPhoto(file, page, source, empty_reading(to_copy=bool(beside))), said)
     assert outcome.id
     return outcome.id
 

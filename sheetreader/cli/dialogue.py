@@ -43,7 +43,7 @@ def _put(archive: Archive, stored: StoredSheet, question: Question, picture: Pat
     c.tell("")
     c.tell(f"{say('word.sheet', lang)} {stored.id}. {question.text}")
     try:
-        if close_up := close_ups.close_up(archive, stored, question.address, in_row=True):
+        if close_up := close_ups.close_up(archive, stored, question.address, lang, in_row=True):
             close_up.save(picture)
             c.tell(say("archive.picture", lang, path=picture))
     except UnreadableError as error:

@@ -121,7 +121,8 @@ def _ranked(players: Sequence[Standing]) -> list[Standing]:
 
 
 def standings(sheets: Sequence[Summary], counting: Counting = "written", undated: int = 0) -> Standings:
-    counted = [sheet for sheet in sheets if sheet.duplicate_of is None]
+    settled = [sheet for sheet in sheets if sheet.duplicate_of is None]
+    counted = [sheet for sheet in settled if sheet.games]
     players = {name: Standing(name) for name in set[str]().union(*(sheet.everyone for sheet in counted))}
     lines: dict[str, list[Sequence[int]]] = {name: [] for name in players}  # a game's figures, in the order of FIGURES
     game_days = []
@@ -150,8 +151,8 @@ def standings(sheets: Sequence[Summary], counting: Counting = "written", undated
         sheets=len(counted),
         game_days=game_days,
         days=sorted({sheet.date for sheet in counted if sheet.date}),
-        doubts=sum(sheet.questions for sheet in counted),
+        doubts=sum(sheet.questions for sheet in settled),
         unnamed=sum(sheet.unnamed for sheet in counted),
-        unsettled=len(sheets) - len(counted),
+        unsettled=len(sheets) - len(settled),
         undated=undated,
     )

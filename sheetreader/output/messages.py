@@ -95,12 +95,12 @@ def _count(count: facts.Count, lang: Language) -> str:
     return f"{' + '.join((str(count.oczka), *added))} = {total}" if added else total
 
 
-def _totals(totals: Totals) -> str:
+def totals(sides: Totals) -> str:
     """Games as people say them, "7:3, 2:7", where both sides have as many numbers."""
-    left, right = totals
+    left, right = sides
     if len(left) == len(right):
         return ", ".join(map(score, zip(left, right, strict=True)))
-    return " : ".join("/".join(map(str, side)) or "-" for side in totals)
+    return " : ".join("/".join(map(str, side)) or "-" for side in sides)
 
 
 def _points(sheet: Sheet, finding: Finding, fact: facts.Points, lang: Language) -> str:
@@ -183,7 +183,7 @@ def _body(sheet: Sheet, finding: Finding, lang: Language) -> str:
             values["list"] = ", ".join(map(str, melds))
             key += "_size" if any(meld % 20 for meld in melds) else ""
         case facts.WrongTotal(written, due, start):
-            values |= {"written": _totals(written), "due": _totals(due), "start": score(start or ())}
+            values |= {"written": totals(written), "due": totals(due), "start": score(start or ())}
         case facts.Results(games):
             values["games"] = ", ".join(map(score, games))
         case facts.Rule(rule) | facts.Habit(rule):

@@ -1,31 +1,42 @@
 """The straightened photo, with or without the readings drawn on it."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from sheetreader.errors import UnreadableError
-from sheetreader.model.address import Address, CellAddress, NameAddress, RowAddress, RuleAddress, SheetAddress
+from sheetreader.model.address import (
+    Address,
+    CellAddress,
+    NameAddress,
+    RowAddress,
+    RuleAddress,
+    SeenAddress,
+    SheetAddress,
+)
 from sheetreader.model.reading import COLUMNS, Quad, Reading
 from sheetreader.model.sheet import RULE_CHOICES, Cell, Deal, Sheet
-from sheetreader.output.fonts import font_file
+from sheetreader.output import messages
+from sheetreader.output.fonts import font_file, write_fitted
 from sheetreader.photo.loading import Photo
+from sheetreader.texts import Language, say
 from sheetreader.vision.warp import Box, bounds, corners, grown, project
 
 ROW, CLOSE_UP_ROW = 60, 130  # pixels
 STRIP_MARGIN = 0.18  # rows
+CAPTION = 0.033  # its height, as a share of a row's length
 ROWS_AROUND = 1.6  # that are shown above and below a row whose kind is in question
-READING, MISTAKE, DOUBT, PAGE = "#0b4f9e", "#c01818", "#9a5b00", "#f7f4ec"
+READING, MISTAKE, DOUBT, QUIET = "#0b4f9e", "#c01818", "#9a5b00", "#505a54"
 
 
 class Straightened:
     """A photo seen square on to its deal table. Rows that were typed in have no place on it."""
 
-    def __init__(self, photo: Photo, sheet: Sheet, row: float = ROW) -> None:
-        self.photo, self.sheet, self.row = photo, sheet, row
+    def __init__(self, photo: Photo, sheet: Sheet, row: float = ROW, frame: str = READING) -> None:
+        self.photo, self.sheet, self.row, self.frame = photo, sheet, row, frame
         placed = [deal.cells for deal in sheet.rows if all(cell.quad for cell in deal.cells)]
         if not placed:
             raise UnreadableError("no_photo")
@@ -75,32 +86,47 @@ class Straightened:
         left, _, right, bottom = self.whole
         return left, bottom - self.row / 2, right, bottom + 0.3 * (right - left)
 
+    def written_part(self) -> Image.Image:
+        """The table, without the unused rows at its end."""
+        left, top, right, bottom = self.whole
+        if last := [quad for deal in self.sheet.deals[-1:] for quad in _row_quads(deal)]:
+            is_nearly_full = len(self.sheet.rows) - self.sheet.deals[-1].row <= ROWS_AROUND
+            bottom = bottom if is_nearly_full else self.box(*last)[3] + self.row
+        return self.picture((left, top, right, bottom))
+
     def _framed(self, view: Box, quads: Sequence[Quad]) -> Image.Image:
         picture = self.picture(view)
         if quads:
             frame = np.subtract(grown(self.box(*quads), self.row / 12), view[:2] * 2).tolist()
-            width = max(int(self.row / 30), 2)
-            ImageDraw.Draw(picture).rounded_rectangle(frame, self.row / 6, outline=READING, width=width)
+            width = max(int(self.row / 20), 2)
+            ImageDraw.Draw(picture).rounded_rectangle(frame, self.row / 6, outline=self.frame, width=width)
         return picture
 
     def close_up(self, *quads: Quad, margin: float = 0.45) -> Image.Image:
         """Cells in a frame, with a `margin` of their surroundings, in rows."""
         return self._framed(grown(self.box(*quads), self.row * margin), quads)
 
-    def strip(self, cells: Sequence[Quad], framed: Sequence[Quad] = ()) -> Image.Image:
-        """A row in two halves, one below the other: in one piece it is too small to read on a phone."""
+    def strip(self, cells: Mapping[Quad, str], framed: Sequence[Quad] = ()) -> Image.Image:
+        """A row with a caption over each cell, in two halves: in one piece it is too small to read on a phone."""
         left, top, right, bottom = grown(self.box(*cells), self.row * STRIP_MARGIN)
-        whole = self._framed((left, top, right, bottom), framed)
+        ink = self._framed((left, top, right, bottom), framed)
+        line = round(CAPTION * ink.width)
+        whole = Image.new(ink.mode, (ink.width, line + ink.height), "white")
+        whole.paste(ink, (0, line))
+        for cell, caption in cells.items():
+            start, _, end, _ = self.box(cell)
+            write_fitted(
+                ImageDraw.Draw(whole), ((start + end) / 2 - left, line / 2), caption, 0.8 * line, QUIET, end - start
+            )
         cut = min((self.box(cell)[0] - left for cell in cells), key=lambda edge: abs(edge - whole.width / 2))
         overlap = self.row * STRIP_MARGIN
         halves = [
             whole.crop((0, 0, int(cut + overlap), whole.height)),
             whole.crop((int(cut - overlap), 0, whole.width, whole.height)),
         ]
-        step = whole.height + int(self.row / 8)
-        picture = Image.new(whole.mode, (max(half.width for half in halves), step + whole.height), PAGE)
+        picture = Image.new(whole.mode, (max(half.width for half in halves), 2 * whole.height), "white")
         for index, half in enumerate(halves):
-            picture.paste(half, (0, index * step))
+            picture.paste(half, (0, index * whole.height))
         return picture
 
 
@@ -112,6 +138,20 @@ def _row_quads(deal: Deal) -> list[Quad]:
     return [quad for quad in (*(cell.quad for cell in deal.cells), deal.note_quad) if quad]
 
 
+def _captions(sheet: Sheet, deal: Deal, lang: Language) -> dict[Quad, str]:
+    captions = {deal.note_quad: say("word.notes", lang)}
+    for column in COLUMNS:
+        owner = f"{messages.player(sheet, column.player, lang, deal.row)}: " if column.role == "oczka" else ""
+        captions[deal.cell(column).quad] = owner + say(f"word.{column.role}", lang)
+    return {quad: caption for quad, caption in captions.items() if quad}
+
+
+def _around_a_fold(sheet: Sheet, reading: Reading, row: int) -> list[Quad]:
+    """The rows between which a missing one would be."""
+    neighbours = sheet.rows[max(row - 2, 0) : row + 1] if reading.rows[row - 1].missing else ()
+    return [quad for deal in neighbours for quad in _row_quads(deal)]
+
+
 def quads_at(sheet: Sheet, reading: Reading, address: Address) -> list[Quad]:
     """Where on the photo an address is written; nowhere, for much that was typed in."""
     match address:
@@ -120,7 +160,12 @@ def quads_at(sheet: Sheet, reading: Reading, address: Address) -> list[Quad]:
         case RowAddress(row, "trump" | "closed") if row <= len(sheet.rows):
             found = [sheet.rows[row - 1].note_quad or sheet.rows[row - 1].pkt[1].quad]
         case RowAddress(row) if row <= len(sheet.rows):
-            found = _row_quads(sheet.rows[row - 1])
+            found = _row_quads(sheet.rows[row - 1]) or _around_a_fold(sheet, reading, row)
+        case SeenAddress("top_unseen" | "bottom_unseen" as edge):
+            placed = list(filter(None, map(_row_quads, sheet.rows)))
+            found = placed[0 if edge == "top_unseen" else -1] if placed else []
+        case SheetAddress("start" | "continues"):
+            found = [cell.quad for cell in sheet.razem]
         case NameAddress(player, None):
             found = [reading.names[player].quad]
         case NameAddress(player, int(row)) if row <= len(sheet.rows):
@@ -134,20 +179,28 @@ def quads_at(sheet: Sheet, reading: Reading, address: Address) -> list[Quad]:
     return [quad for quad in found if quad]
 
 
-def close_up(photo: Photo, sheet: Sheet, reading: Reading, address: Address, in_row: bool = False) -> Image.Image:
+def close_up(
+    photo: Photo,
+    sheet: Sheet,
+    reading: Reading,
+    address: Address,
+    lang: Language,
+    in_row: bool = False,
+    wrong: bool = False,
+) -> Image.Image:
     """The part of the photo that an address is about, alone or in its row; else the whole table."""
-    quads, view = quads_at(sheet, reading, address), Straightened(photo, sheet, CLOSE_UP_ROW)
+    quads = quads_at(sheet, reading, address)
+    view = Straightened(photo, sheet, CLOSE_UP_ROW, MISTAKE if wrong else READING)
     row = address.row if isinstance(address, CellAddress | RowAddress | NameAddress) else None
     if not quads:
         view = Straightened(photo, sheet)
         in_the_box = isinstance(address, RuleAddress) and address.rule in RULE_CHOICES
         return view.picture(view.house_rules if in_the_box else view.whole)
-    if in_row and row:
-        cells = _row_quads(sheet.rows[row - 1])
-        return view.strip(cells, () if quads == cells else quads)
+    if in_row and row and (cells := _row_quads(sheet.rows[row - 1])):
+        return view.strip(_captions(sheet, sheet.rows[row - 1], lang), () if quads == cells else quads)
     if in_row and isinstance(address, CellAddress):
         return view.close_up(*(cell.quad for cell in sheet.razem if cell.quad))
-    if isinstance(address, RowAddress) and len(quads) > 1:
+    if isinstance(address, RowAddress | SeenAddress) and len(quads) > 1:
         return Straightened(photo, sheet).close_up(*quads, margin=ROWS_AROUND)
     return (Straightened(photo, sheet) if isinstance(address, RuleAddress) else view).close_up(*quads)
 

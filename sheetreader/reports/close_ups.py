@@ -15,6 +15,7 @@ from sheetreader.photo.loading import Photo, load
 from sheetreader.photo.pages import Page
 from sheetreader.rules import corrections
 from sheetreader.rules.check import check
+from sheetreader.texts import Language
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,10 @@ def spot(archive: Archive, stored: StoredSheet, address: Address) -> PlaceOnPhot
     return found if shows_whole or pictures.quads_at(found.sheet, found.reading, found.address) else None
 
 
-def close_up(archive: Archive, stored: StoredSheet, address: str, in_row: bool = False) -> Image | None:
+def close_up(
+    archive: Archive, stored: StoredSheet, address: str, lang: Language, in_row: bool = False, wrong: bool = False
+) -> Image | None:
     found = spot(archive, stored, corrections.typed_address(address))
     if found is None:
         return None
-    return pictures.close_up(photo(found.page), found.sheet, found.reading, found.address, in_row)
+    return pictures.close_up(photo(found.page), found.sheet, found.reading, found.address, lang, in_row, wrong)

@@ -76,6 +76,7 @@ function keypad(pad) {
   });
   turnTo(current);
   takeUp(current);
+  pad.closest("details")?.addEventListener("toggle", () => takeUp(current));
   document.querySelectorAll(".numbers").forEach((holder) => numberButtons(holder, current));
 }
 
@@ -156,6 +157,6 @@ document.querySelectorAll(".viewer").forEach(viewer);
 document.querySelectorAll(".corners").forEach(corners);
 if (matchMedia("(pointer: fine)").matches && !document.querySelector(".keypad")) {
   const input = document.querySelector(".edit input:not([type=hidden], [type=file])");
-  (input ?? document.querySelector(".answers .primary"))?.focus({ preventScroll: true });
+  input?.focus({ preventScroll: true });
   input?.select();
 }

@@ -1,6 +1,5 @@
 "use strict";
 
-const POLL_MS = 120;
 const PING_MS = 4000;
 const PATIENCE_MS = 5000; // for the answer to a poll or a ping
 const DOUBLE_TAP_MS = 400;
@@ -24,50 +23,6 @@ function send(url, fields, onProgress) {
 
 function ask(url) {
   return fetch(url, { headers: { Accept: "application/json" }, signal: AbortSignal.timeout?.(PATIENCE_MS) });
-}
-
-// A photo from the camera is in no gallery, so one that was not sent is held until it is.
-function camera(form) {
-  const [sending, problem, again, rest] = [".sending", ".problem", "[data-again]", "[data-rest]"].map((name) => form.querySelector(name));
-  const bar = sending.querySelector("progress");
-  const tokens = [];
-  let unsent = [];
-  async function sendAll(files) {
-    const failures = [];
-    unsent = [];
-    sending.hidden = false;
-    problem.hidden = again.hidden = rest.hidden = true;
-    for (const [index, photo] of files.entries()) {
-      if (photo.size >= form.dataset.most) {
-        failures.push(`${photo.name}: ${form.dataset.tooLarge}`);
-        continue;
-      }
-      try {
-        const answer = await send(form.action, { photo }, (share) => (bar.value = (index + share) / files.length));
-        tokens.push(...answer.tokens);
-      } catch {
-        unsent.push(photo);
-      }
-    }
-    if (unsent.length) failures.push(`${unsent.map((photo) => photo.name).join(", ")}: ${form.dataset.failed}`);
-    rest.href = `${new URL(form.action).pathname}/${tokens.join(",")}`;
-    if (!failures.length) return location.assign(rest.href);
-    problem.textContent = failures.join("\n");
-    sending.hidden = true;
-    problem.hidden = false;
-    again.hidden = !unsent.length;
-    rest.hidden = !tokens.length;
-  }
-  form.addEventListener("change", ({ target }) => {
-    const files = [...target.files];
-    form.reset();
-    if (files.length) sendAll([...unsent, ...files]);
-  });
-  again.addEventListener("click", () => sendAll(unsent));
-  addEventListener("pageshow", () => {
-    sending.hidden = true;
-    tokens.length = 0;
-  });
 }
 
 function restore(form) {
@@ -96,39 +51,17 @@ function restore(form) {
   });
 }
 
-async function poll(bar) {
-  const problem = bar.nextElementSibling;
-  let words;
-  try {
-    const response = await ask(location.href);
-    if (!response.ok) return location.reload();
-    const answer = await response.json();
-    if (answer.done === answer.total) return location.replace(location.href);
-    if (answer.total > 1) bar.value = answer.done;
-    words = answer.problem;
-  } catch {
-    words = bar.dataset.offline;
-  }
-  problem.hidden = !words;
-  problem.textContent = words ?? "";
-  setTimeout(poll, words ? 10 * POLL_MS : POLL_MS, bar);
-}
-
 // While the computer does not answer, the page says so and stays, with whatever was typed into it.
-function watchConnection() {
-  const banner = Object.assign(document.createElement("p"), { className: "offline", hidden: true });
-  banner.setAttribute("role", "alert");
-  document.body.prepend(banner);
+function watchConnection(banner) {
   let leaving = false; // a browser drops the requests of a page that it leaves
   async function ping() {
     if (document.hidden) return;
     try {
-      const response = await ask("/ping");
-      if (response.ok) sessionStorage.offline = (await response.json()).offline;
+      await ask(banner.dataset.ping);
       banner.hidden = true;
+      dispatchEvent(new Event("connected"));
     } catch {
-      banner.textContent = sessionStorage.offline ?? "";
-      banner.hidden = leaving || !banner.textContent;
+      banner.hidden = leaving;
     }
   }
   function hold(event) {
@@ -172,7 +105,7 @@ function guardDoubleTaps() {
   }
 }
 
-// The photo above the table arrives late, and would push the row that was edited out of sight.
+// The pictures above the table arrive late, and would push the row that was edited out of sight.
 function returnToRow() {
   const row = location.hash.startsWith("#row-") && document.getElementById(location.hash.slice(1));
   if (!row) return;
@@ -183,10 +116,8 @@ function returnToRow() {
   addEventListener("load", centre);
 }
 
-document.querySelectorAll("form.camera").forEach(camera);
 document.querySelectorAll("form.restore").forEach(restore);
-document.querySelectorAll("[data-poll]").forEach(poll);
 addEventListener("keydown", (event) => event.key === "Escape" && document.querySelector("[data-escape]")?.click());
 returnToRow();
 guardDoubleTaps();
-if (document.querySelector("header nav") && !document.querySelector("[data-poll]")) watchConnection();
+document.querySelectorAll("[data-ping]").forEach(watchConnection);

@@ -6,17 +6,13 @@ function filter(form) {
   addEventListener("pageshow", () => form.reset()); // after Back, show the filter that the page was made with
 }
 
-// One box ticks every sheet of its evening.
-function evening(section) {
-  const all = section.querySelector("[data-tick-all]");
-  const boxes = [...section.querySelectorAll("input[name=sheet]")];
-  if (!all) return;
+// One box ticks every sheet of an evening, or of the list, and stays ticked only while they all are.
+function tickAll(all) {
+  const boxes = [...all.closest(".evening, form").querySelectorAll("input[name=sheet]")];
   all.closest("label").hidden = false;
-  section.addEventListener("change", ({ target }) => {
-    if (target === all) boxes.forEach((box) => (box.checked = all.checked));
-    else all.checked = boxes.every((box) => box.checked);
-  });
+  all.addEventListener("change", () => boxes.forEach((box) => (box.checked = all.checked)));
+  all.form.addEventListener("change", () => (all.checked = boxes.every((box) => box.checked)));
 }
 
 document.querySelectorAll("form[data-filter]").forEach(filter);
-document.querySelectorAll(".evening").forEach(evening);
+document.querySelectorAll("[data-tick-all], [name=everything]").forEach(tickAll);

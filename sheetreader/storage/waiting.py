@@ -123,3 +123,9 @@ def having(store: Store, state: PageState) -> list[Upload]:
                OR :state = 'waiting' AND id NOT IN (SELECT upload FROM upload_pages) ORDER BY id"""
     rows = store.db.execute(query, {"state": state}).fetchall()
     return [_upload(store, row) for row in rows if TOKEN.fullmatch(row["token"])]
+
+
+def latest(store: Store, count: int) -> list[Upload]:
+    """The newest first."""
+    rows = store.db.execute("SELECT * FROM uploads ORDER BY id DESC LIMIT ?", [count]).fetchall()
+    return [_upload(store, row) for row in rows if TOKEN.fullmatch(row["token"])]

@@ -10,9 +10,17 @@ from sheetreader.archive.archive import Archive
 from sheetreader.errors import InputError, SheetReaderError
 from sheetreader.output.html import STATIC
 from sheetreader.texts import Language, say
-from sheetreader.web import camera_routes, program_routes, season_routes, sheet_routes
+from sheetreader.web import (
+    backup_routes,
+    camera_routes,
+    once,
+    program_routes,
+    review_routes,
+    season_routes,
+    sheet_routes,
+)
 from sheetreader.web.guard import Guard, harden
-from sheetreader.web.site import Site, language, page
+from sheetreader.web.site import MOST_UPLOAD, Site, language, page
 from sheetreader.web.uploads import Uploads
 
 _NOT_FOUND = ("no_sheet", "bad_address", "no_season", "no_player")
@@ -28,14 +36,14 @@ def _typed(response: Response) -> Response:
 
 def _refuse_oversize() -> None:
     """Whatever the route: the server has not read such a body."""
-    if (request.content_length or 0) > camera_routes.MOST_UPLOAD:
+    if (request.content_length or 0) > MOST_UPLOAD:
         abort(413)
 
 
 def _refused(error: HTTPException) -> tuple[str, int]:
     code = error.code or 500
     if code == 413:
-        text = say("error.too_many_bytes", language(), limit=camera_routes.MOST_UPLOAD // 10**6)
+        text = say("error.too_many_bytes", language(), limit=MOST_UPLOAD // 10**6)
     else:
         text = say(f"web.http_{code if code in (403, 404) else 'other'}", language())
     return page("forbidden.html" if code == 403 else "error.html", message=text), code
@@ -48,15 +56,17 @@ def _failed(error: SheetReaderError) -> tuple[str, int]:
 
 def create_app(archive: Archive, guard: Guard, lang: Language) -> Flask:
     app = Flask(__name__, static_folder=STATIC)
-    app.config["MAX_CONTENT_LENGTH"] = camera_routes.MOST_UPLOAD
+    app.config["MAX_CONTENT_LENGTH"] = MOST_UPLOAD
     app.extensions["sheetreader"] = Site(archive, Uploads(archive), guard, lang)
     app.extensions[program_routes.QUITTING] = threading.Event()
+    app.before_request(once.Once().answer_a_repeat)  # first: a form that changed the secret has the old one
+    app.teardown_request(once.let_repeats_through)
     app.before_request(guard.admit)
     app.before_request(_refuse_oversize)
-    for finish in (harden, guard.pair, _typed):
+    for finish in (harden, guard.pair, _typed, once.remember_the_answer):
         app.after_request(finish)
     app.register_error_handler(HTTPException, _refused)
     app.register_error_handler(SheetReaderError, _failed)
-    for module in (program_routes, camera_routes, sheet_routes, season_routes):
+    for module in (program_routes, camera_routes, sheet_routes, review_routes, season_routes, backup_routes):
         app.register_blueprint(module.routes)
     return app

@@ -13,7 +13,6 @@ from sheetreader.storage import backup, waiting
 from sheetreader.storage.database import plain_errors
 from sheetreader.system.whole_files import discard
 from sheetreader.texts import say
-from sheetreader.web.once import once
 from sheetreader.web.site import language, page, site, wants_json
 
 routes = Blueprint("backup", __name__)
@@ -69,7 +68,6 @@ def _restored() -> Answer:
 
 
 @routes.route("/backup/<token>", methods=["GET", "POST"])
-@once
 def restore(token: str) -> Answer:
     path, archive = _received(token), site().archive
     if not path.exists():
@@ -86,7 +84,6 @@ def restore(token: str) -> Answer:
 
 
 @routes.post("/backup/back")
-@once
 def go_back() -> Answer:
     backup.go_back(site().archive.folder, request.form["state"])
     return _restored()

@@ -1,5 +1,8 @@
 """From the camera to a stored sheet, by way of the tray if it cannot be read."""
 
+from dataclasses import dataclass
+from typing import Any
+
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue as Answer
 from PIL import Image
@@ -9,39 +12,32 @@ from sheetreader.errors import InputError
 from sheetreader.league import seasons
 from sheetreader.model.reading import Quad
 from sheetreader.photo.formats import FILE_FAULTS
+from sheetreader.reports import review
 from sheetreader.reports.close_ups import photo
-from sheetreader.reports.questions import needs_a_look
 from sheetreader.rules.corrections import normalised
-from sheetreader.storage.waiting import Upload
-from sheetreader.texts import say
-from sheetreader.web import backup_routes
+from sheetreader.storage.waiting import PageState, Upload, UploadedPage
 from sheetreader.web.corners import corners_page
 from sheetreader.web.editor_routes import NAMES, players_page
-from sheetreader.web.once import once
-from sheetreader.web.site import MOST_UPLOAD, language, page, picture, site, wants_json
+from sheetreader.web.filters import Filters
+from sheetreader.web.site import language, page, picture, site, wants_json
 
-__all__ = ["MOST_UPLOAD", "routes"]
 routes = Blueprint("camera", __name__)
-routes.register_blueprint(backup_routes.routes)
-LATEST = 4
+LATEST = 3  # sheets
 
 
 @routes.get("/")
 def home() -> Answer:
-    sheets, uploads = site().archive.sheets(), site().uploads
+    filters, uploads = Filters(), site().uploads
+    sheets = filters.league.everything
     return page(
         "home.html",
+        filters=filters,
         sheets=sorted(sheets, key=lambda sheet: -sheet.id)[:LATEST],
-        waiting=sum(map(needs_a_look, sheets)),
-        queued=[upload.token for upload in uploads.having("waiting")],
-        unread=sum(each.state == "unreadable" for upload in uploads.having("unreadable") for each in upload.pages),
+        questions=review.count(sheets),
+        queued=len(uploads.having("waiting")),
+        unread=len(_pages(uploads.having("unreadable"), "unreadable")),
+        has_pile=len(_pages(uploads.pile())) > 1,
     )
-
-
-@routes.get("/ping")
-def ping() -> Answer:
-    """Gives an open page the words to say when this stops answering."""
-    return {"offline": say("web.offline", language())}
 
 
 @routes.post("/uploads")
@@ -56,7 +52,6 @@ def upload() -> Answer:
 
 
 @routes.route("/new", methods=["GET", "POST"])
-@once
 def new() -> Answer:
     """A sheet to type in, which comes to be only once its players are given or left out."""
     archive, problem = site().archive, None
@@ -80,37 +75,90 @@ def _upload(token: str, number: int | None = None) -> Upload:
     return found
 
 
-def _results(uploads: list[Upload], tray: bool = False) -> str:
-    sheets = {sheet.id: sheet for sheet in site().archive.sheets()}
+@dataclass(frozen=True)
+class Listed:
+    """A page of an upload."""
+
+    token: str
+    number: int  # from 1
+    page: UploadedPage
+    of_many: bool  # pages in its file
+
+    @property
+    def name(self) -> str:
+        return f"{self.token}-{self.number}"
+
+
+def _pages(uploads: list[Upload], state: PageState | None = None) -> list[Listed]:
+    """Those in this state, or all that were not thrown out."""
+    found = []
+    for upload in uploads:
+        of_many = any(each.number > 1 for each in upload.pages)
+        for number, each in enumerate(upload.pages, 1):
+            if each.state == state if state else each.state != "dismissed":
+                found.append(Listed(upload.token, number, each, of_many))
+    return found
+
+
+def _results(uploads: list[Upload], tray: bool = False) -> Answer:
     done, trouble = sum(each.done for each in uploads), site().uploads.trouble
+    if wants_json():
+        pages = sum(each.page.state != "waiting" for each in _pages(uploads))
+        return {"done": done, "total": len(uploads), "pages": pages, "problem": trouble and trouble.message(language())}
+    sheets = site().archive.sheets()
     return page(
-        "uploads.html", uploads=uploads, done=done, sheets=sheets, faults=FILE_FAULTS, tray=tray, trouble=trouble
+        "uploads.html",
+        tray=tray,
+        uploads=uploads,
+        pages=_pages(uploads, "unreadable" if tray else None),
+        done=done,
+        sheets={sheet.id: sheet for sheet in sheets},
+        questions=review.count(sheets),
+        season=site().archive.read(seasons.current),
+        has_pile=tray and bool(_pages(site().uploads.pile())),
+        thrown=request.args.getlist("thrown"),
+        faults=FILE_FAULTS,
+        trouble=trouble,
     )
 
 
 @routes.get("/uploads/<tokens>")
 def progress(tokens: str) -> Answer:
+    """One photo leads to its sheet, unless the `list` is asked for."""
     site().uploads.nudge()
     uploads = [_upload(token) for token in tokens.split(",")]
-    if wants_json():
-        trouble = site().uploads.trouble
-        problem = trouble and trouble.message(language())
-        return {"done": sum(each.done for each in uploads), "total": len(uploads), "problem": problem}
     pages = [each for upload in uploads for each in upload.pages]
-    if len(uploads) == len(pages) == 1 and pages[0].sheet:
+    if len(uploads) == len(pages) == 1 and pages[0].sheet and not (wants_json() or "list" in request.args):
         only, meant = pages[0], uploads[0].onto if pages[0].result == "added" else None
         return redirect(url_for("sheet.show", sheet=only.sheet, result=only.result, since=only.replaced, meant=meant))
     return _results(uploads)
 
 
+@routes.get("/uploads")
+def pile() -> Answer:
+    site().uploads.nudge()
+    return _results(site().uploads.pile())
+
+
 @routes.get("/tray")
 def tray() -> Answer:
-    """With `thrown`, also the upload from which a page was just thrown out, so that this can be undone."""
-    uploads = site().uploads.having("unreadable")
-    thrown = site().uploads.find(request.args.get("thrown", ""))
-    if thrown and all(each.token != thrown.token for each in uploads):
-        uploads = sorted([*uploads, thrown], key=lambda each: each.id or 0)
-    return _results(uploads[::-1], tray=True)
+    return _results(site().uploads.having("unreadable")[::-1], tray=True)
+
+
+def _to_the_list(**more: Any) -> Answer:
+    return redirect(url_for(".pile" if request.form.get("list") == "pile" else ".tray", **more), 303)
+
+
+@routes.post("/tray/<any(dismiss, keep):action>")
+def treat_many(action: str) -> Answer:
+    """Of the pages that the form names, and of none that came since."""
+    names = request.form.getlist("page")
+    for token, _, number in (name.partition("-") for name in names):
+        if not number.isdecimal():
+            abort(400)
+        state: PageState = "dismissed" if action == "dismiss" else "unreadable"
+        site().uploads.put(_upload(token, int(number)), int(number) - 1, state)
+    return _to_the_list(thrown=names if action == "dismiss" else None)
 
 
 @routes.get("/uploads/<token>/<int:number>.jpg")
@@ -120,7 +168,6 @@ def unread_photo(token: str, number: int) -> Answer:
 
 
 @routes.route("/uploads/<token>/<int:number>/corners", methods=["GET", "POST"])
-@once
 def corners(token: str, number: int) -> Answer:
     each, results = _upload(token, number), url_for(".progress", tokens=token)
     if each.pages[number - 1].state in ("waiting", "filed"):
@@ -136,7 +183,6 @@ def corners(token: str, number: int) -> Answer:
 
 
 @routes.post("/uploads/<token>/<int:number>/<any(again, dismiss, keep, type):action>")
-@once
 def treat(token: str, number: int, action: str) -> Answer:
     """What can be done with a page in the tray."""
     each, uploads = _upload(token, number), site().uploads
@@ -146,4 +192,4 @@ def treat(token: str, number: int, action: str) -> Answer:
         uploads.put(each, number - 1, "waiting")
         return redirect(url_for(".progress", tokens=token), 303)
     uploads.put(each, number - 1, "dismissed" if action == "dismiss" else "unreadable")
-    return redirect(url_for(".tray", thrown=token if action == "dismiss" else None, _anchor=f"{token}-{number}"), 303)
+    return _to_the_list(thrown=f"{token}-{number}" if action == "dismiss" else None)

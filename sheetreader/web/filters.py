@@ -7,11 +7,12 @@ from typing import Any
 from flask import request, url_for
 
 from sheetreader.archive.records import Counting, Summary
+from sheetreader.errors import InputError
 from sheetreader.league import seasons
 from sheetreader.league.selection import Selection
 from sheetreader.model import names
+from sheetreader.reports import review
 from sheetreader.reports.league import League
-from sheetreader.reports.questions import needs_a_look
 from sheetreader.texts import say
 from sheetreader.web.site import language, site
 
@@ -19,18 +20,23 @@ ALL_SEASONS, NO_SEASON = "", " "  # values of `season` that no season's name can
 Options = list[tuple[str, str]]
 
 
-def selection() -> Selection:
+def selection(with_days: bool = True) -> Selection:
     """What the address asks for. Without a season, that is all of them."""
     given = request.args.get
     counting: Counting = "rules" if given("counting") == "rules" else "written"
-    return Selection.typed(given("season") or None, given("from"), given("until"), counting)
+    since, until = (given("from"), given("until")) if with_days else (None, None)
+    return Selection.typed(given("season") or None, since, until, counting)
 
 
 class Filters:
     """A page's choice of sheets. Where the address names no season, it is the current one."""
 
     def __init__(self) -> None:
-        archive, chosen = site().archive, selection()
+        archive, self.problem = site().archive, None
+        try:
+            chosen = selection()
+        except InputError as error:  # the page stays, without the choice of days, and says why
+            chosen, self.problem = selection(with_days=False), error
         if "season" not in request.args:
             chosen = replace(chosen, season=archive.read(seasons.current))
         self.league = League(archive, chosen, language())
@@ -64,10 +70,14 @@ class Filters:
         everyone = ("", say("filter.everyone", self.league.lang))
         return [everyone, *((name, name) for name in sorted(playing, key=names.alphabetical))]
 
+    @property
+    def status(self) -> int:
+        return 400 if self.problem else 200
+
     @cached_property
-    def waiting(self) -> int:
-        """How many of the league's sheets have open questions."""
-        return sum(map(needs_a_look, self.league.sheets))
+    def questions(self) -> int:
+        """How many of the open ones can change this league's table, or a finding on its sheets."""
+        return review.count(self.league.sheets)
 
     @cached_property
     def sheets(self) -> list[Summary]:
@@ -76,7 +86,7 @@ class Filters:
         if status == "removed":
             found = self.league.selection.of(site().archive.sheets(removed=True))
         elif status == "review":
-            found = [sheet for sheet in found if needs_a_look(sheet)]
+            found = [sheet for sheet in found if review.count([sheet])]
         elif status in ("ok", "mistakes"):
             found = [sheet for sheet in found if sheet.verdict == status]
         return [sheet for sheet in found if not player or player in sheet.everyone]

@@ -4,9 +4,7 @@ import ipaddress
 import platform
 import secrets
 import threading
-import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -17,7 +15,6 @@ from sheetreader.system.whole_files import write_whole
 
 COOKIE = "sheetreader_key"
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
-REPEAT_SECONDS = 60  # for which a second tap on "new code" is let in with the old secret
 _PUBLIC = ("/static/icon-192.png", "/static/icon-512.png")  # a phone fetches its home screen's icon without cookies
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; form-action 'self'; base-uri 'none'",
@@ -50,17 +47,10 @@ def from_this_computer() -> bool:
     return _is_loopback(request.remote_addr or "") and _is_loopback(_host())
 
 
-@dataclass(frozen=True)
-class _Renewal:
-    old_secret: str
-    at: float  # time.monotonic()
-
-
 class Guard:
     def __init__(self, folder: Path, lan: bool, addresses: Callable[[], list[str]] = list) -> None:
         """`addresses` gives those of this computer at home, the likeliest first."""
         self.folder, self.lan, self.addresses = folder, lan, addresses
-        self._renewals: dict[str, _Renewal] = {}  # by the token of the form that asked for each
         self._changing = threading.RLock()
 
     def secret(self, renew: bool = False) -> str:
@@ -70,21 +60,6 @@ class Guard:
             if renew or not path.is_file() or path.stat().st_size < 16:
                 write_whole(path, [secrets.token_urlsafe(18).encode()], mode=0o600)
             return path.read_text(encoding="ascii", errors="ignore").strip()
-
-    def renew_once(self, token: str) -> None:
-        """A form makes one new secret, however often it is sent."""
-        with self._changing:
-            if token not in self._renewals:
-                self._renewals[token] = _Renewal(self.secret(), time.monotonic())
-                self.secret(renew=True)
-
-    def _repeats_a_renewal(self) -> bool:
-        """A second tap cancels the first one's answer, and the new cookie with it."""
-        renewal = self._renewals.get(request.args.get("once", ""))
-        if renewal is None or request.endpoint != "program.renew":
-            return False
-        is_recent = time.monotonic() - renewal.at < REPEAT_SECONDS
-        return is_recent and _same(request.cookies.get(COOKIE, ""), renewal.old_secret)
 
     def phone_urls(self, port: int | str) -> list[str]:
         return [f"http://{address}:{port}/?key={self.secret()}" for address in self.addresses()] if self.lan else []
@@ -112,7 +87,7 @@ class Guard:
             return
         secret = self.secret()
         offered = (request.args.get("key", ""), request.cookies.get(COOKIE, ""))
-        if not any(_same(text, secret) for text in offered) and not self._repeats_a_renewal():
+        if not any(_same(text, secret) for text in offered):
             abort(403)
 
     def pair(self, response: Response) -> Response:

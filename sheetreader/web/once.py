@@ -1,46 +1,62 @@
-"""Makes a form act once, however often it is sent."""
+"""The one guard against a double tap: a form that comes twice in a row acts once.
 
+Each rendering of a form carries a random token. The same form after any other one, or after a while, was sent on
+purpose, as after Back, and acts again.
+"""
+
+import math
 import threading
-from collections import OrderedDict
-from collections.abc import Callable
+import time
 from dataclasses import dataclass, field
-from functools import wraps
-from typing import ParamSpec
 
-from flask import make_response, redirect, request
+from flask import Response, g, redirect, request
 from flask.typing import ResponseReturnValue as Answer
 
-Arguments = ParamSpec("Arguments")
-FIELD = "once"  # a random token that each rendering of a form carries
-MOST_REMEMBERED = 500
+FIELD = "once"
+REPEAT_SECONDS = 10  # after its answer, for which a form's copy is a second tap
+LONGEST_FORM = 1_000_000  # bytes
 
 
 @dataclass
 class _Sending:
-    lock: threading.Lock = field(default_factory=threading.Lock)
-    location: str | None = None  # where the first one led
+    answered: threading.Event = field(default_factory=threading.Event)
+    location: str | None = None  # where it led
+    until: float = math.inf  # time.monotonic()
 
 
-_sendings: OrderedDict[tuple[str, tuple[tuple[str, str], ...]], _Sending] = OrderedDict()
-_lock = threading.Lock()
+def _form_sent() -> tuple[object, ...] | None:
+    is_a_form = request.method == "POST" and not request.mimetype.startswith("multipart/")
+    if not is_a_form or (request.content_length or 0) > LONGEST_FORM or not request.values.get(FIELD):
+        return None
+    return request.full_path, request.headers.get("Cookie"), *request.form.items(multi=True)
 
 
-def once(route: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
-    """The same form with the same content leads to where it led the first time, without acting again."""
+class Once:
+    def __init__(self) -> None:
+        self._sendings: dict[tuple[object, ...], _Sending] = {}
+        self._lock = threading.Lock()
 
-    @wraps(route)
-    def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Answer:
-        if request.method != "POST" or not request.form.get(FIELD):
-            return route(*args, **kwargs)
-        with _lock:
-            sending = _sendings.setdefault((request.path, tuple(request.form.items(multi=True))), _Sending())
-            while len(_sendings) > MOST_REMEMBERED:
-                _sendings.popitem(last=False)
-        with sending.lock:
-            if sending.location:
-                return redirect(sending.location, 303)
-            response = make_response(route(*args, **kwargs))
-            sending.location = response.headers.get("Location")
-            return response
+    def answer_a_repeat(self) -> Answer | None:
+        """Before a request. A second tap cancels the first one's answer, so it gets that answer instead."""
+        if (form := _form_sent()) is None:
+            return None
+        with self._lock:
+            first = self._sendings.get(form)
+            if first is None or first.until < time.monotonic():
+                self._sendings = {key: each for key, each in self._sendings.items() if not each.answered.is_set()}
+                g.sending = self._sendings[form] = _Sending()
+                return None
+        first.answered.wait()
+        return redirect(first.location, 303) if first.location else None
 
-    return guarded
+
+def remember_the_answer(response: Response) -> Response:
+    if "sending" in g:
+        g.sending.location = response.headers.get("Location")
+    return response
+
+
+def let_repeats_through(_error: BaseException | None) -> None:
+    if sending := g.pop("sending", None):
+        sending.until = time.monotonic() + REPEAT_SECONDS
+        sending.answered.set()

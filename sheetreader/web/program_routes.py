@@ -29,6 +29,12 @@ def _keyed(endpoint: str) -> str:
     return url_for(endpoint, key=guard.secret() if guard.lan and not from_this_computer() else None)
 
 
+@routes.get("/ping")
+def ping() -> Answer:
+    """An open page asks this to learn whether the computer still answers."""
+    return {"offline": say("web.offline", language())}
+
+
 @routes.get("/connect")
 def connect() -> Answer:
     guard = site().guard
@@ -46,7 +52,7 @@ def ask_to_renew() -> Answer:
 def renew() -> Answer:
     if not request.args.get("once"):
         return redirect(url_for(".ask_to_renew"), 303)
-    site().guard.renew_once(request.args["once"])
+    site().guard.secret(renew=True)
     return redirect(_keyed(".connect"), 303)
 
 

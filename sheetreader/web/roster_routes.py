@@ -9,6 +9,7 @@ from sheetreader.league import days, roster
 from sheetreader.reports import renamings
 from sheetreader.texts import say
 from sheetreader.web.filters import Filters, kept_link
+from sheetreader.web.saving import back
 from sheetreader.web.site import language, page, site
 
 routes = Blueprint("roster", __name__)
@@ -72,6 +73,8 @@ def merge() -> Answer:
 @routes.post("/players/undo/<int(max=1000000000):act>")
 def undo(act: int) -> Answer:
     site().archive.change(roster.undo, act)
+    if sheet := request.form.get("sheet", None, int):  # where the merge showed itself to be wrong
+        return back(sheet)
     return _done("undo")
 
 

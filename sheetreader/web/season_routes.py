@@ -9,6 +9,7 @@ from sheetreader.errors import InputError, SheetReaderError
 from sheetreader.export import Export, writer
 from sheetreader.league import days, seasons
 from sheetreader.league.selection import Selection
+from sheetreader.model.dates import parse_date
 from sheetreader.reports import changes
 from sheetreader.reports.chart import chart
 from sheetreader.reports.league import League
@@ -40,6 +41,7 @@ def _sheets_page(filters: Filters, moving: bool, problem: str | None = None) -> 
         older=start + size if found[start + size :] else None,
         moving=int(moving),
         targets=targets,
+        removed=len(site().archive.sheets(removed=True)),
         done=next((say(f"moving.{key}", lang, count=count) for key, count in counts.items() if count), None),
         problem=problem,
     )
@@ -47,44 +49,67 @@ def _sheets_page(filters: Filters, moving: bool, problem: str | None = None) -> 
 
 @routes.get("/sheets")
 def sheets() -> Answer:
-    return _sheets_page(Filters(), moving="move" in request.args)
+    filters = Filters()
+    return _sheets_page(filters, moving="move" in request.args), filters.status
 
 
-def _change_ticked(filters: Filters) -> dict[str, int]:
-    """Returns what was done, and to how many sheets."""
+def _ticked(filters: Filters) -> list[int]:
+    """The box for all reaches the sheets on other pages of the list too, but never overrules single ticks."""
+    ticks, shown = request.form.getlist("sheet", int), request.form.get("shown", 0, int)
+    if "everything" in request.form and len(ticks) in (0, shown):
+        return [sheet.id for sheet in filters.sheets]
+    if not ticks:
+        raise InputError("nothing_ticked")
+    return ticks
+
+
+def _done(**counts: int) -> Answer:
+    shown = request.args.get("season")
+    if shown and not site().archive.sheets(shown):
+        shown = request.form.get("to")  # the list would be empty: follow the sheets
+    return redirect(kept_link(".sheets", season=shown, **counts), 303)
+
+
+def _set_day(filters: Filters, ticked: list[int], day: str) -> Answer:
+    """The box for all reaches sheets that nobody has looked at, so then it asks before it replaces their days."""
+    dated = [each for each in filters.league.everything if each.id in ticked and each.date not in (None, day)]
+    if dated and "everything" in request.form:
+        return page("other_days.html", filters=filters, ticked=ticked, dated=dated, day=day)
+    chosen = sorted(set(ticked) - {each.id for each in dated}) if request.form.get("replace") == "no" else ticked
+    site().archive.correct(chosen, {"date": day})
+    return _done(dated=len(chosen))
+
+
+def _change_ticked(filters: Filters) -> Answer:
     archive, form = site().archive, request.form
     if form["action"] == "photo_days":
-        return {"dated": archive.change(days.take_photo_days, filters.sheets)}
-    ticked = [sheet.id for sheet in filters.sheets] if "everything" in form else form.getlist("sheet", int)
-    if not ticked and "everything" not in form:
-        raise InputError("nothing_ticked")
+        return _done(dated=archive.change(days.take_photo_days, filters.sheets))
+    ticked = _ticked(filters)
     if form["action"] == "move" and form.get("to"):
         archive.change(seasons.move, ticked, form["to"])
-        return {"moved": len(ticked)}
+        return _done(moved=len(ticked))
     if form.get("day"):  # Enter in this field presses the first button
-        archive.correct(ticked, {"date": form["day"]})
-        return {"dated": len(ticked)}
+        return _set_day(filters, ticked, parse_date(form["day"]).isoformat())
     raise InputError("no_target" if form["action"] == "move" else "no_day")
 
 
 @routes.post("/sheets/move")
 def move() -> Answer:
-    archive, shown, target = site().archive, request.args.get("season"), request.form.get("to")
-    done: dict[str, int] = {}
-    if not shown or archive.sheets(shown):  # else a first tap has moved them all
-        filters = Filters()
-        try:
-            done = _change_ticked(filters)
-        except InputError as error:
-            return _sheets_page(filters, moving=True, problem=error.message(language())), 400
-    if shown and not archive.sheets(shown):
-        shown = target  # the list would be empty: follow the sheets
-    return redirect(kept_link(".sheets", season=shown, **done), 303)
+    if (shown := request.args.get("season")) and not site().archive.sheets(shown):  # they have all gone since
+        return _done()
+    filters = Filters()
+    try:
+        if filters.problem:
+            raise filters.problem
+        return _change_ticked(filters)
+    except InputError as error:
+        return _sheets_page(filters, moving=True, problem=error.message(language())), 400
 
 
 @routes.get("/standings")
 def ranking() -> Answer:
-    return page("standings.html", filters=Filters(), chart=chart)
+    filters = Filters()
+    return page("standings.html", filters=filters, chart=chart), filters.status
 
 
 def _seasons_page(problem: str | None = None) -> str:
@@ -107,9 +132,7 @@ def change_season(action: str) -> Answer:
     try:
         name = site().archive.change(seasons.change, action, name, request.form.get("new", ""))
     except SheetReaderError as error:
-        removed_already = action == "remove" and error.code in ("no_season", "no_seasons")
-        if not removed_already:
-            return _seasons_page(error.message(language())), 400
+        return _seasons_page(error.message(language())), 400
     return redirect(url_for(".seasons", done=action, name=name), 303)
 
 

@@ -1,6 +1,7 @@
 """One sheet: its verdict, its photos, and whether it counts."""
 
 import hashlib
+from contextlib import suppress
 
 from flask import Blueprint, abort, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue as Answer
@@ -9,17 +10,21 @@ from PIL import Image
 from sheetreader.archive import merge_and_undo, rereading
 from sheetreader.archive.records import StoredSheet
 from sheetreader.errors import UnreadableError
+from sheetreader.league import links
+from sheetreader.league.links import Link, Links
 from sheetreader.model.reading import Quad
-from sheetreader.model.sheet import CHOICES
+from sheetreader.model.sheet import CHOICES, Score
 from sheetreader.output import messages, pictures
+from sheetreader.output.day_words import day_in_words
+from sheetreader.output.postcard import ScoreLine, postcard
 from sheetreader.photo.loading import load
-from sheetreader.reports import changes, close_ups, questions
+from sheetreader.reports import changes, close_ups, prompts, questions, review, verdict
+from sheetreader.reports.typing_in import layout, openings
 from sheetreader.rules import corrections
 from sheetreader.texts import say
 from sheetreader.web import editor_routes
 from sheetreader.web.corners import corners_page
-from sheetreader.web.editor_routes import back
-from sheetreader.web.once import once
+from sheetreader.web.saving import back, having
 from sheetreader.web.site import language, page, picture, site
 
 routes = Blueprint("sheet", __name__, url_prefix="/sheets/<int:sheet>")
@@ -41,39 +46,86 @@ def _news(stored: StoredSheet) -> list[str]:
     return [say(headline, lang), *lines] if headline else lines
 
 
+def _likely_continued(stored: StoredSheet, linked: Links) -> Link | None:
+    if linked.suggested is None:
+        return None
+    earlier = site().archive.get(linked.suggested.sheet.id)
+    return review.likely_continued(stored, linked, is_full=openings(earlier).last_written == len(earlier.sheet.rows))
+
+
+def _is_of_the_pile(stored: StoredSheet) -> bool:
+    sheets = [each.sheet for upload in site().uploads.pile() for each in upload.pages if each.state != "dismissed"]
+    return len(sheets) > 1 and stored.id in sheets
+
+
 @routes.get("")
 def show(sheet: int) -> Answer:
     archive, lang = site().archive, language()
     stored = archive.get(sheet, removed_too=True)
     if stored.id != sheet:
         return redirect(url_for(".show", sheet=stored.id))
+    linked, mistakes = archive.read(links.of, stored), verdict.mistakes(stored.sheet, stored.said, lang)
     return page(
-        "sheet.html",
+        "gone.html" if stored.removed or stored.damaged else "sheet.html",
         stored=stored,
-        asked=questions.open_questions(stored, lang),
+        board=verdict.scoreboard(stored.sheet, lang),
+        mistakes=mistakes,
+        ways_out={m.row: archive.read(prompts.start_reply, stored, m.start, lang) for m in mistakes if m.start},
+        inked={m.row for m in mistakes if close_ups.spot(archive, stored, corrections.typed_address(m.cell))},
+        asked=len(review.addresses(stored)),
+        asked_elsewhere=review.count(each for each in archive.sheets() if each.id != sheet),
+        doubtful_cells=len(list(review.doubtful_cells(stored))),
+        linked=linked,
+        continued=_likely_continued(stored, linked),
+        days=questions.day_answers(stored, lang),
         news=_news(stored),
+        of_the_pile=_is_of_the_pile(stored),
         borrowed=messages.rows_text(changes.borrowed_rows(stored)),
         last_act=changes.last_act(stored, lang),
         waiting_duplicate=archive.waiting_duplicate(stored),
         photo_lost=stored.photo is not None and not archive.originals.path(stored.photo).exists(),
-        ways=editor_routes.ways_on(stored),
+        openings=openings(stored),
+        layout=layout(stored),
         questions=questions,
         facts=FACTS,
         rules=CHOICES,
     )
 
 
-@routes.get("/review")
-def review(sheet: int) -> Answer:
-    skipped = request.args.getlist("skip")
-    asked = [q for q in questions.open_questions(site().archive.get(sheet), language()) if q.address not in skipped]
-    if not asked:
-        return back(sheet)
-    return redirect(url_for(".edit", sheet=sheet, address=asked[0].address, review=1, skip=skipped))
+@routes.get("/review", endpoint="review")
+def own_questions(sheet: int) -> Answer:
+    skipped = [f"{sheet}:{address}" for address in request.args.getlist("skip")]
+    return redirect(url_for("review.ask", only=site().archive.get(sheet).id, skip=skipped))
+
+
+@routes.get("/result")
+def result(sheet: int) -> Answer:
+    return page("result.html", stored=site().archive.get(sheet))
+
+
+def _score_line(game: verdict.GameScore, score: Score) -> ScoreLine:
+    remarks = [say("report.unfinished", language())] if game.winner is None else []
+    if game.written and game.written != score:
+        remarks.append(f"{say('score.written', language())} {messages.score(game.written)}")
+    return ScoreLine(game.names, score, game.winner, " · ".join(remarks))
+
+
+@routes.get("/result.jpg")
+def result_picture(sheet: int) -> Answer:
+    stored, lang, table = site().archive.get(sheet), language(), None
+    if close_ups.has_table(stored):
+        with suppress(UnreadableError):  # the score is worth sending without its photo
+            table = pictures.Straightened(close_ups.photo(site().archive.page(stored)), stored.sheet).written_part()
+    board = verdict.scoreboard(stored.sheet, lang)
+    lines = [_score_line(game, game.score) for game in board.games if game.score]
+    footer = messages.verdict(stored.sheet, lang) if stored.sheet.certain else say("score.unsure", lang)
+    if board.differs and stored.sheet.certain:
+        footer = say("score.by_rules", lang)
+    day = day_in_words(stored.date, lang) if stored.date else ""
+    return picture(postcard(say("league.game", lang), day, lines, footer, table))
 
 
 @routes.post("/undo/<int(max=1000000000):correction>")
-@once
 def undo(sheet: int, correction: int) -> Answer:
     """Of an act; or with `address`, of the one correction there."""
     archive, address = site().archive, request.form.get("address")
@@ -86,19 +138,17 @@ def undo(sheet: int, correction: int) -> Answer:
 
 
 @routes.post("/<any(remove, restore):action>")
-@once
 def remove(sheet: int, action: str) -> Answer:
     return back(site().archive.change(merge_and_undo.set_removed, [sheet], action == "remove")[0])
 
 
 @routes.post("/settle/<any(same, different):answer>")
-@once
 def settle(sheet: int, answer: str) -> Answer:
     """An answer to a question that is no longer the open one changes nothing."""
     other = site().archive.get(sheet).duplicate_of
     if other is None or request.form.get("other", other, int) != other:
         return back(sheet)
-    return back(site().archive.change(merge_and_undo.settle, sheet, answer == "same"))
+    return back(site().archive.change(merge_and_undo.settle, sheet, answer == "same"), done="saved")
 
 
 @routes.get("/photos")
@@ -108,7 +158,6 @@ def photos(sheet: int) -> Answer:
 
 
 @routes.post("/photos/<int:number>/<any(use, separate):action>")
-@once
 def choose(sheet: int, number: int, action: str) -> Answer:
     archive = site().archive
     if action == "separate":
@@ -128,7 +177,6 @@ def _table_corners(stored: StoredSheet) -> Quad | None:
 
 
 @routes.route("/corners", methods=["GET", "POST"])
-@once
 def corners(sheet: int) -> Answer:
     archive = site().archive
     stored = archive.get(sheet)
@@ -188,8 +236,10 @@ def thumbnail(sheet: int) -> Answer:
 
 @routes.get("/close-up/<address>")
 def close_up(sheet: int, address: str) -> Answer:
-    stored = editor_routes.having(sheet, corrections.typed_address(address))
-    found = close_ups.close_up(site().archive, stored, address, "row" in request.args)
+    stored = having(sheet, corrections.typed_address(address))
+    found = close_ups.close_up(
+        site().archive, stored, address, language(), "row" in request.args, "wrong" in request.args
+    )
     return picture(found) if found else overlay_picture(sheet)
 
 

@@ -1,7 +1,7 @@
 """What every route needs."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from flask import Response, current_app, request, url_for
@@ -12,7 +12,6 @@ from sheetreader.output import html
 from sheetreader.output.pictures import jpeg
 from sheetreader.texts import LANGUAGES, Language
 from sheetreader.web.guard import Guard
-from sheetreader.web.hints import Hints
 from sheetreader.web.uploads import Uploads
 
 MOST_UPLOAD = 100_000_000  # bytes in one request
@@ -24,6 +23,7 @@ class Site:
     uploads: Uploads
     guard: Guard
     lang: Language  # for a browser that asks for neither
+    saved_forms: dict[str, dict[str, str]] = field(default_factory=dict)  # the latest forms' edits, by their tokens
 
 
 def site() -> Site:
@@ -40,9 +40,17 @@ def wants_json() -> bool:
     return request.accept_mimetypes.best == "application/json"
 
 
+def tour() -> dict[str, Any]:
+    """The part of an address that leads back to the queue of questions, or to its grid, for one who is there."""
+    place = {"review.ask": "1", "review.cells": "cells"}.get(request.endpoint or "") or request.args.get("review")
+    if not place:
+        return {}
+    return {"review": place, "only": request.args.get("only", None, int), "skip": request.args.getlist("skip")}
+
+
 def page(template: str, **values: Any) -> str:
     usual = {"url": url_for, "request": request, "most": MOST_UPLOAD, "form_token": secrets.token_hex(8)}
-    return html.render(template, language(), hints=Hints(site().archive, language()), **usual | values)
+    return html.render(template, language(), tour=tour(), **usual | values)
 
 
 def picture(image: Image, widest: int = 1600) -> Response:

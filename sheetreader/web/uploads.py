@@ -4,12 +4,14 @@ The queue is in the archive, so a stopped server goes on where it was.
 """
 
 import datetime
+import filecmp
 import logging
 import queue
 import secrets
 import threading
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import IO
@@ -27,7 +29,7 @@ from sheetreader.photo.sources import Zipped, close_zip
 from sheetreader.storage import waiting
 from sheetreader.storage.database import plain_errors
 from sheetreader.storage.originals import content_name
-from sheetreader.storage.store import now
+from sheetreader.storage.store import Store, now
 from sheetreader.storage.waiting import PageState, Upload, UploadedPage
 from sheetreader.system import batch
 from sheetreader.system.host import host
@@ -38,6 +40,8 @@ LONGEST_NAME = 120
 MOST_RESTARTS = 3  # a page that was being read at each of these is taken to be their cause
 RETRY_SECONDS = 5  # after the archive was busy or full
 KEPT_AFTER_DISMISSAL = datetime.timedelta(days=30)
+LARGEST_PILE = 200  # uploads
+PAUSE_IN_A_PILE, PILE_SHOWN_FOR = datetime.timedelta(minutes=20), datetime.timedelta(hours=12)
 
 
 def _warm_up() -> None:
@@ -107,6 +111,16 @@ class Uploads:
         with self.archive.transaction() as store:
             return waiting.having(store, state)
 
+    def pile(self) -> list[Upload]:
+        """Those that were sent in the latest sitting, and any that still wait; the oldest first."""
+        found, earliest = {each.token: each for each in self.having("waiting")}, None
+        for upload in self.archive.read(waiting.latest, LARGEST_PILE):
+            received = datetime.datetime.fromisoformat(upload.received)
+            if received < (earliest or datetime.datetime.now(datetime.UTC) - PILE_SHOWN_FOR):
+                break
+            found[upload.token], earliest = upload, received - PAUSE_IN_A_PILE
+        return sorted(found.values(), key=lambda upload: upload.id or 0)
+
     def _list(self, token: str) -> Found:
         return find_pages([waiting.path(self.archive.folder, token)])
 
@@ -131,7 +145,7 @@ class Uploads:
         """Make an empty sheet of a page that could not be read, with the photo beside it."""
         if upload.pages[index].state != "filed":
             page = self.page(upload, index)
-            self._file(upload, upload.pages[index], page, content_name(page.path), empty_reading())
+            self._file(upload, upload.pages[index], page, content_name(page.path), empty_reading(to_copy=True))
         filed = self.find(upload.token) or upload
         self._tidy(filed)
         return filed.pages[index].sheet
@@ -218,6 +232,17 @@ class Uploads:
             with self.archive.transaction(write=True) as store:
                 waiting.save(store, replace(upload, restarts=0))
                 waiting.save_page(store, upload, replace(record, state="unreadable", since=now(), error=error))
+                self._dismiss_copies(store, upload, index)
+
+    def _dismiss_copies(self, store: Store, upload: Upload, index: int) -> None:
+        """A file that was sent twice lies in the tray once."""
+        file = waiting.path(self.archive.folder, upload.token)
+        for other in waiting.having(store, "unreadable"):
+            with suppress(OSError):
+                theirs = waiting.path(self.archive.folder, other.token)
+                is_copy = other.token != upload.token and filecmp.cmp(file, theirs, shallow=False)
+                if is_copy and other.pages[index].state == "unreadable":
+                    waiting.save_page(store, other, replace(other.pages[index], state="dismissed", since=now()))
 
     def _reading(self, page: Page, photo: str, corners: Quad | None) -> Reading:
         with self.archive.transaction() as store:

@@ -144,10 +144,9 @@ def test_a_form_from_before_the_rows_moved_saves_nothing(archive):
     assert (response.status_code, "rows may have moved" in response.text, archive.get(1).said) == (400, True, {})
 
 
-def test_the_row_form_confirms_only_what_was_typed_or_unseen(archive):
+def test_to_leaf_past_an_unseen_row_says_nothing_of_it(archive):
     put(archive, with_hidden_row(shot(PAPER), 4))
     client = client_of(archive)
-    client.post("/sheets/1/rows/3", data=row_form(3, PAPER[2]))
     client.post("/sheets/1/rows/4", data=row_form(4, [""] * 6) | {"next": ""})
     assert archive.get(1).said == {}
     assert client.post("/sheets/1/rows/4", data=row_form(4, PAPER[3])).location.endswith("#row-4")

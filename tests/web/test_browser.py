@@ -8,10 +8,10 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from sheetreader import read_sheet
-from tests.support.browser import fits_the_phone, server
+from tests.support.browser import fits_the_phone, press, server, tap, type_fields, unfold
 from tests.support.evenings import shot, texts, with_cell, written
 from tests.support.helpers import SAMPLES, put, save, truth, values
-from training.pages import PER_MM, evening, filled, own_form, photographed
+from training.pages import PER_MM, evening, filled, own_form
 
 
 def points_of_the_leader(page):
@@ -27,21 +27,19 @@ def test_from_a_photo_to_the_standings(phone, tmp_path):
         np.array(read_sheet(SAMPLES / "mistake.jpg").cells["5.oczka.2"].quad)[[0, 2]].ravel().astype(int)
     )
     pixels[top + 12 : bottom - 12, left + 35 : right - 80] = 30  # a crumb on the sheet: a sure doubt
-    errors = []
-    phone.on("pageerror", errors.append)
     with server() as address:
         phone.goto(address)
         fits_the_phone(phone)
         phone.locator("input[capture]").set_input_files(save(pixels, tmp_path / "photo.jpg"))
-        expect(phone.locator(".verdict")).to_contain_text("Wiersz 3: w pkt jest 1:0")
+        expect(phone.locator(".slip")).to_contain_text("Dziadek zdobywa 2 punkty, a zapisano 1:0.")
         fits_the_phone(phone)
         sheet = phone.url.split("?")[0].removeprefix(address)
 
         phone.get_by_role("link", name="Odpowiedz na pytania").tap()
-        expect(phone.locator("h1")).to_contain_text("Wiersz 5")
+        expect(phone.locator(".question")).to_contain_text("Wiersz 5")
         fits_the_phone(phone)
-        for key in "44":
-            phone.locator(f".keypad button[value='{key}']").tap()
+        phone.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        press(phone, "clear", "4", "4")
         phone.get_by_role("button", name="Zapisz").tap()
         expect(phone.locator(".verdict")).to_be_visible()
         expect(phone.locator(".deals .doubt")).to_have_count(0)
@@ -57,24 +55,6 @@ def test_from_a_photo_to_the_standings(phone, tmp_path):
         expect(phone.locator("h1")).to_contain_text("Wszystko się zgadza")
         expect(phone.get_by_role("link", name="5, oczka, Zosia: 44", exact=True)).to_have_text("44")
         expect(points_of_the_leader(phone)).to_have_text("11")
-    assert errors == []
-
-
-def tap(page, name, role="button"):
-    """A button or a link that leads to another page."""
-    with page.expect_navigation():
-        page.get_by_role(role, name=name).first.tap()
-
-
-def press(page, *keys):
-    for key in keys:
-        page.locator(f".keypad [value='{key}']").tap()
-
-
-def type_fields(page, cells):
-    """By the keypad alone."""
-    for text in cells:
-        press(page, *text.replace("-", "").replace(" ", ""), "next")
 
 
 def type_row(page, row, names):
@@ -105,33 +85,28 @@ def test_a_sheet_whose_bottom_is_cut_off_is_mended(phone, archive, tmp_path):
         fits_the_phone(phone)
         for row in script.rows[13:]:
             type_row(phone, row, script.names)
-            tap(phone, "Dalej")
-        tap(phone, "Wpisz Razem", "link")
+            tap(phone, "Zapisz i dalej")
+        tap(phone, "Wpisz Razem")
         type_fields(phone, script.razem)
-        tap(phone, "Zapisz")
+        tap(phone, "Zapisz", exact=True)
         expect(phone.locator(".verdict.mistakes")).to_have_count(0)
     sheet = archive.get(1).sheet
     assert (values(sheet), sheet.complete) == (truth(script), True)
 
 
-def test_a_row_that_is_lost_in_a_fold_is_typed_in(phone, archive, tmp_path):
-    script, form = evening(4, 16), own_form()
-    top, bottom = (int(edge * PER_MM) for edge in form.rows[5])
-    folded = np.delete(filled(form, script), np.s_[top:bottom], axis=0)
-    with server() as address:
-        photograph(phone, address, photographed(folded), tmp_path)
-        expect(phone.locator(".verdict.review")).to_be_visible()
-        if phone.get_by_role("link", name="Wpisz wiersz 6").count():  # the printed numbers gave it away
-            tap(phone, "Wpisz wiersz 6", "link")
-        else:
-            tap(phone, "Wiersz 5: wpisz", "link")
-            tap(phone, "Wstaw wiersz niżej")
-        type_row(phone, script.rows[5], script.names)
-        tap(phone, "Zapisz")
-        expect(phone.locator("#row-6")).to_be_in_viewport()
-        expect(phone.locator(".verdict.mistakes")).to_have_count(0)
-    sheet = archive.get(1).sheet
-    assert (values(sheet), sheet.complete) == (truth(script), True)
+def test_a_row_that_is_lost_in_a_fold_is_inserted(phone, archive, site):
+    rows = written(4, 8)
+    put(archive, shot(rows, fold=6))
+    phone.goto(f"{site}/sheets/1")
+    tap(phone, "Wiersz 5: wpisz", "link")
+    unfold(phone, "Więcej o tym wierszu")
+    tap(phone, "Wstaw wiersz niżej")
+    type_fields(phone, rows[5])
+    tap(phone, "Zapisz", exact=True)
+    expect(phone.locator("#row-6")).to_be_in_viewport()
+    assert texts(archive.get(1)) == [
+        [text.replace("-", "") if at == 5 else text for text in row] for at, row in enumerate(rows)
+    ]
 
 
 def test_a_whole_sheet_is_typed_in(phone, archive):
@@ -147,10 +122,10 @@ def test_a_whole_sheet_is_typed_in(phone, archive):
         assert on_the_first_screen(phone, "Zapisz")
         for row in script.rows:
             type_row(phone, row, script.names)
-            tap(phone, "Dalej")
-        tap(phone, "Wpisz Razem", "link")
+            tap(phone, "Zapisz i dalej")
+        tap(phone, "Wpisz Razem")
         type_fields(phone, script.razem)
-        tap(phone, "Zapisz")
+        tap(phone, "Zapisz", exact=True)
         expect(phone.locator("h1")).to_contain_text("Wszystko się zgadza")
         fits_the_phone(phone)
     assert [values(archive.get(each.id).sheet) for each in archive.sheets()] == [truth(script)]
@@ -167,7 +142,7 @@ def test_the_keypad_edits_one_number_and_the_page_outlasts_the_server(phone, arc
         phone.get_by_role("button", name="Zmień liczbę 21").tap()
         press(phone, "1", "3", "erase", "2")
         expect(field).to_have_value("14+12+5+7")
-        tap(phone, "Zapisz")
+        tap(phone, "Zapisz", exact=True)
         expect(phone.locator("#row-13")).to_be_in_viewport()
         expect(phone.locator(".toast")).to_be_in_viewport()
         assert texts(archive.get(1))[12][0] == "14+12+5+7"

@@ -1,7 +1,6 @@
 """Starting and stopping the page, and who gets in."""
 
 import http.client
-import io
 import mimetypes
 import os
 import queue
@@ -18,12 +17,12 @@ import segno
 
 from sheetreader.cli import serving
 from sheetreader.system import windowless
-from sheetreader.web import guard, network
+from sheetreader.web import network, once
 from sheetreader.web.app import create_app
-from sheetreader.web.camera_routes import MOST_UPLOAD
 from sheetreader.web.guard import Guard
 from sheetreader.web.program_routes import QUITTING
 from sheetreader.web.shortcut import shortcut
+from sheetreader.web.site import MOST_UPLOAD
 from tests.support.helpers import COMMAND, ROOT, run
 
 
@@ -81,7 +80,9 @@ def test_the_form_for_a_new_code_is_no_way_back_in(app, key, monkeypatch):
     tapping = phone(app, key)
     tapping.post(action := renewing_form(tapping))
     assert phone(app).post(action).status_code == 403
-    monkeypatch.setattr(guard, "REPEAT_SECONDS", 0)
+    tapping = phone(app, Guard(app.extensions["sheetreader"].archive.folder, lan=True).secret())
+    monkeypatch.setattr(once, "REPEAT_SECONDS", 0)
+    tapping.post(action := renewing_form(tapping))
     assert tapping.post(action).status_code == 403
 
 
@@ -146,11 +147,13 @@ def test_without_a_network_the_page_says_so(app, monkeypatch):
 
 def test_the_code_in_a_terminal_brings_its_own_colours(capsys):
     serving._print_code("66")
-    segno.make("66").terminal(plain := io.StringIO(), compact=True, border=2)
-    white_on_black = "\x1b[38;5;231;48;5;16m"
-    assert capsys.readouterr().out.splitlines() == [
-        f"{white_on_black}{line}\x1b[0m" for line in plain.getvalue().splitlines()
-    ]
+    lines = capsys.readouterr().out.splitlines()
+    white_on_black, light_above, light_below = "\x1b[38;5;231;48;5;16m", "█▀", "█▄"
+    assert all(line.startswith(white_on_black) for line in lines)
+    drawn = [line.removeprefix(white_on_black).removesuffix("\x1b[0m") for line in lines]
+    dark = [[char not in light for char in line] for line in drawn for light in (light_above, light_below)]
+    squares = [list(map(bool, row)) for row in segno.make("66").matrix_iter(border=2)]
+    assert dark[: len(squares)] == squares
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """An accepted photo is never lost."""
 
+import datetime
 import io
+import re
 import zipfile
 from pathlib import Path
 from unittest import mock
@@ -149,3 +151,21 @@ def test_what_format_1_left_on_its_way_in_is_read(archive, monkeypatch):
     client = client_of(archive)
     (path,) = (archive.folder / "waiting").iterdir()
     assert outcome(client, f"/uploads/{path.name}").request.path == "/sheets/1"
+
+
+def test_a_photo_that_was_sent_twice_lies_in_the_tray_once(archive):
+    client = client_of(archive)
+    for name in ("a.jpg", "b.jpg"):
+        outcome(client, send(client, picture(UNREADABLE), name))
+    tray = client.get("/tray").text
+    assert ("a.jpg" in tray, "b.jpg" in tray, "not read: 1" in client.get("/").text) == (False, True, True)
+
+
+def test_a_pile_ends_at_a_long_pause(archive, monkeypatch):
+    client = client_of(archive)
+    for width, minutes_ago in ((1, 90), (2, 25), (3, 10)):
+        sent = datetime.datetime.now(datetime.UTC) - datetime.timedelta(minutes=minutes_ago)
+        monkeypatch.setattr(uploads, "now", sent.isoformat)
+        outcome(client, send(client, picture(width), f"{width}.jpg"))
+    assert re.findall(r"(\d)\.jpg:", client.get("/uploads").text) == ["2", "3"]
+    assert [("Photos sent lately" in client.get(f"/sheets/{sheet}").text) for sheet in (1, 2)] == [False, True]

@@ -2,7 +2,7 @@ import io
 import re
 import subprocess
 
-from sheetreader.web.camera_routes import MOST_UPLOAD
+from sheetreader.web.site import MOST_UPLOAD
 from tests.support.client import client_of, outcome, send
 from tests.support.helpers import COMMAND, ROOT, SAMPLES, put, reading
 
