@@ -29,14 +29,9 @@ def _print_code(address: str) -> None:
     import segno
     from rich.console import Console
 
-    code = segno.make(address)
-    if sys.stdout.encoding.lower().startswith("utf"):
-        code.terminal(drawn := io.StringIO(), compact=True, border=2)
-        lines = drawn.getvalue().splitlines()
-        Console(force_terminal=True, no_color=False, color_system="256").out(*lines, sep="\n", style=WHITE_ON_BLACK)
-    else:
-        for row in code.matrix_iter(border=2):
-            print("".join("\x1b[40m  " if dark else "\x1b[107m  " for dark in row) + "\x1b[0m")
+    segno.make(address).terminal(drawn := io.StringIO(), compact=True, border=2)
+    lines = drawn.getvalue().splitlines()
+    Console(force_terminal=True, no_color=False, color_system="256").out(*lines, sep="\n", style=WHITE_ON_BLACK)
     sys.stdout.flush()
 
 

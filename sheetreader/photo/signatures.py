@@ -1,6 +1,5 @@
 """Tells what a file is by its first bytes."""
 
-import codecs
 import re
 
 HEAD_BYTES = 1024
@@ -34,11 +33,8 @@ _SIGNATURES = {
     rb"L\x00\x00\x00\x01\x14\x02\x00|\[InternetShortcut\]|book\x00\x00\x00\x00mark": "shortcut",
     rb"(?i:.{0,200}?<(?:!doctype html|html))": "html",
     rb".{0,500}?<svg": "svg",
+    rb"\xff\xfe|\xfe\xff|[^\x00-\x08\x0e-\x1f]+\Z": "text",
 }
-
-
-def _is_text(head: bytes) -> bool:
-    return head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or not re.search(rb"[\x00-\x08\x0e-\x1f]", head)
 
 
 def kind_by_head(head: bytes) -> str | None:
@@ -46,4 +42,4 @@ def kind_by_head(head: bytes) -> str | None:
     for signature, kind in _SIGNATURES.items():
         if re.match(signature, head, re.DOTALL):
             return kind
-    return "text" if head and _is_text(head) else None
+    return None

@@ -128,7 +128,9 @@ async function renewList() {
 async function followReading(pagesShown) {
   let pause = POLL_MS;
   try {
-    const { done, total, pages, problem } = await (await ask(location.href)).json();
+    const answer = await ask(location.href);
+    if (!answer.ok) return location.reload();
+    const { done, total, pages, problem } = await answer.json();
     if (done === total && total === 1 && !cameraIsUsed) return location.replace(location.href);
     if (done === total || pages !== pagesShown) await renewList();
     pagesShown = pages;

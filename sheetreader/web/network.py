@@ -2,6 +2,7 @@
 
 import ctypes
 import ipaddress
+import os
 import re
 import socket
 import struct
@@ -42,8 +43,8 @@ def _has_router(adapter: ifaddr.Adapter) -> bool:
         routes = _WINDOWS_ROUTE.iter_unpack(table.raw[4 : 4 + count * _WINDOWS_ROUTE.size])
         return any(mask == 0 and index == adapter.index for _, mask, _, _, index in routes)
     with suppress(OSError):
-        lines = Path("/proc/net/route").read_text(errors="replace").splitlines()
-        return any(line.split()[:2] == [adapter.nice_name, "00000000"] for line in lines)
+        lines = Path("/proc/net/route").read_bytes().splitlines()
+        return any(line.split()[:2] == [os.fsencode(adapter.nice_name), b"00000000"] for line in lines)
     return False
 
 
