@@ -1,27 +1,30 @@
 """One sheet inside a transaction: composed, checked, and summed up for the lists."""
 
 import zlib
-from collections.abc import Mapping
+from collections import deque
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
 from sheetreader.archive import deal_rows, histories, links, register, summary
-from sheetreader.archive.histories import Act
-from sheetreader.archive.merge_photos import NOTHING, Composed, about_no_row, compose, empty_row
-from sheetreader.archive.records import DAMAGED, TYPED, History, Key, Place, StoredSheet
+from sheetreader.archive.merge_photos import NOTHING, Composed, compose, empty_row, without_photos
+from sheetreader.archive.records import DAMAGED, TYPED, Claim, History, Key, Misfit, StoredSheet
 from sheetreader.archive.register import Register
 from sheetreader.matching import fingerprints
-from sheetreader.model.address import SheetAddress
+from sheetreader.model.address import CellAddress, SeenAddress, SheetAddress, parse_address
 from sheetreader.model.reading import Reading
+from sheetreader.model.sheet import Finding, Settings, Sheet
 from sheetreader.rules import corrections
 from sheetreader.rules.check import check
-from sheetreader.storage.records import Listed, Origin
+from sheetreader.storage.records import Listed
 from sheetreader.storage.store import Store
 
 TYPED_ROWS = 20
 CONTINUES = str(SheetAddress("continues"))
+SEASON = str(SheetAddress("season"))
+REMOVED_ELSEWHERE = str(SeenAddress("removed_elsewhere"))
 _SOURCES = (".py", ".toml")
 
 
@@ -47,6 +50,11 @@ def checker() -> str:
     return f"{sources_checksum(files('sheetreader')):08x}"
 
 
+def day_of(said: Mapping[str, str], reading: Reading) -> str | None:
+    """What a person or a folder's name says, even "no day"; else the date on the sheet, if it was read for sure."""
+    return said.get("date", reading.day.text) or None
+
+
 def readings_of(store: Store, history: History) -> dict[int, Reading]:
     """Those that are in use and not damaged."""
     used = {history.shown, *map(history.reading_of, history.photos)}
@@ -54,47 +62,95 @@ def readings_of(store: Store, history: History) -> dict[int, Reading]:
     return {number: reading for number in used if (reading := store.reading(number))}
 
 
-def _composed(store: Store, history: History, shown: int, borrows: bool) -> Composed:
+def composed(store: Store, history: History, shown: int, borrows: bool) -> Composed:
     readings = readings_of(store, history)
     if shown not in readings and (reading := store.reading(shown)):
         readings[shown] = reading
     needed = {shown} | {entry.reading for entry in history.entries if entry.reading and entry.line is not None}
     if needed <= readings.keys():
         return compose(history, readings, shown, borrows)
-    entries = {entry.key: entry for _, entry in about_no_row(history) if entry.reading is None}
-    return Composed(replace(empty_reading(), razem=(), troubles=(DAMAGED,)), entries, ())
+    return without_photos(history, replace(empty_reading(), razem=(), troubles=(DAMAGED,)))
+
+
+def _continued(store: Store, claim: Claim, seen: Reading, settings: Settings) -> Sheet | Misfit:
+    """The sheet with the score that its claim brings, or the reason why the claim does not hold."""
+    written = (given or name.text for given, name in zip(settings.players, seen.names, strict=True))
+    people = Register.of(store).pair(written)
+    earlier = next(iter(summary.read(store, [claim.earlier])), None)
+    if misfit := links.misfit(store, claim, people, earlier):
+        return misfit
+    assert earlier
+    sheet = check(seen, links.carried(settings, people, earlier))
+    if sheet.house_rules.game_to != earlier.game_to:
+        return Misfit("link_length", {"id": earlier.id, "theirs": earlier.game_to, "mine": sheet.house_rules.game_to})
+    return links.taken(store, claim) or sheet
+
+
+def refused_claim(store: Store, stored: StoredSheet) -> Misfit | None:
+    """Why a claim that is being made cannot hold without displacing another."""
+    claim = Claim(stored.id, int(stored.said[CONTINUES]), made="")
+    seen, settings = corrections.corrected(stored.reading, stored.said), corrections.settings_of(stored.said)
+    found = _continued(store, claim, seen, settings)
+    return found if isinstance(found, Misfit) else None
+
+
+def _question(kind: str, address: str, **details: object) -> Finding:
+    return Finding(kind, "doubt", corrections.row_of(address), address, details, decides="score")
+
+
+def _questions(stored: StoredSheet) -> list[Finding]:
+    """What the archive has to ask of a sheet, beyond what the rules do."""
+    found = []
+    for address, rivals in stored.rivals.items():
+        kind = "disputed_cell" if isinstance(parse_address(address), CellAddress) else "disputed"
+        versions = (stored.said[address], *rivals)
+        found.append(_question(kind, address, about=address, versions=" / ".join(text or "-" for text in versions)))
+    if stored.lapse and not stored.duplicate_of:
+        found.append(_question("link_lapsed", CONTINUES, id=stored.said[CONTINUES]))
+    answer = stored.entries.get(REMOVED_ELSEWHERE)
+    if (doubt := stored.history.disputed_removal) and not (answer and answer.id > doubt.id):
+        found.append(_question("removed_elsewhere", REMOVED_ELSEWHERE))
+    return found
 
 
 def view(store: Store, history: History, shown: int, borrows: bool = True) -> StoredSheet:
     """The sheet as it would be if it were shown by this reading."""
-    composed = _composed(store, history, shown, borrows)
-    said = {address: entry.value for address, entry in composed.entries.items()}
+    table = composed(store, history, shown, borrows)
+    said = {address: entry.value for address, entry in table.entries.items()}
+    people = Register.of(store)
+    if said.get(SEASON):
+        said[SEASON] = people.renamed_since(said[SEASON], table.entries[SEASON].made)
     if said.get(CONTINUES):
         earlier = histories.root(store, int(said[CONTINUES]))
         said[CONTINUES] = "" if earlier == history.id else str(earlier)
-    seen, settings = corrections.corrected(composed.reading, said), corrections.settings_of(said)
+    seen, settings = corrections.corrected(table.reading, said), corrections.settings_of(said)
+    linked = None
     if said.get(CONTINUES):
-        left, right = (given or name.text for given, name in zip(settings.players, seen.names, strict=True))
-        settings = links.carried(store, settings, (left, right), int(said[CONTINUES]))
-    photo, sheet = history.photo_of(shown), check(seen, settings)
-    return StoredSheet(
+        claim = Claim(history.id, int(said[CONTINUES]), table.entries[CONTINUES].made)
+        linked = _continued(store, claim, seen, settings)
+    sheet, photo = linked if isinstance(linked, Sheet) else check(seen, settings), history.photo_of(shown)
+    stored = StoredSheet(
         id=history.id,
         sheet=sheet,
-        reading=composed.reading,
+        reading=table.reading,
         said=said,
         photo=photo.file,
         page=photo.page,
         source=photo.source,
         removed=history.removal is not None,
         duplicate_of=histories.in_question(store, history),
-        season=Register.of(store).season(said.get("season")),
+        season=people.season(said.get(SEASON)),
+        date=day_of(said, table.reading),
         history=history,
         shown=shown,
-        entries=composed.entries,
-        places=composed.places,
-        date=day_of(said, composed.reading),
-        fingerprint=fingerprints.of(sheet, composed.reading),
+        entries=table.entries,
+        rivals=table.rivals,
+        places=table.places,
+        fingerprint=fingerprints.of(sheet, table.reading),
+        lapse=linked.code if isinstance(linked, Misfit) else None,
     )
+    asked = _questions(stored)
+    return replace(stored, sheet=replace(sheet, findings=(*asked, *sheet.findings))) if asked else stored
 
 
 def load(store: Store, sheet: int, removed_too: bool = False) -> StoredSheet:
@@ -108,46 +164,36 @@ def with_people(store: Store, stored: StoredSheet) -> StoredSheet:
     return replace(stored, sheet=Register.of(store).applied(stored.sheet))
 
 
-def record(store: Store, sheet: int, said: Mapping[str, str], origin: Origin = "person") -> None:
-    """Say things about a sheet as one act, unchecked. The caller derives it afterwards."""
-    about_rows = any(corrections.row_of(address) for address in said)
-    stored = load(store, sheet, removed_too=True) if about_rows else None
-    history, act = (
-        stored.history if stored else histories.get(store, sheet, removed_too=True),
-        Act(store, "correct", origin),
-    )
-    for address, text in said.items():
-        say_of(act, history, stored.places if stored else (), address, text)
+def _derive_one(store: Store, number: int) -> Listed | None:
+    """None for a number that stands for no sheet of its own."""
+    history = histories.find(store, number)
+    if history is None or history.id != number:
+        store.set_unlisted(checker(), number)
+        return None
+    stored = view(store, history, history.shown, history.borrows)
+    register.meet(store, stored)
+    claimed = int(stored.said.get(CONTINUES) or 0) or None
+    listed = Listed(number, stored.removed, stored.duplicate_of, claimed, summary.dumps(stored))
+    store.set_derived(checker(), listed, stored.fingerprint, deal_rows.dumps(stored))
+    return listed
 
 
-def say_of(act: Act, history: History, places: tuple[Place, ...], address: str, text: str) -> None:
-    """Tie a correction to what the person sees: a row, the shown photo, or the sheet as a whole."""
-    place = corrections.typed_address(address)
-    if row := corrections.row_of(place):
-        act.add(history.id, address, text, *places[row - 1])
-    else:
-        act.add(history.id, address, text, history.shown if corrections.is_about_the_photo(place) else None)
+def _linked_to(store: Store, sheet: int, listed: Listed | None) -> list[int]:
+    """The sheets whose claims compete with this one's."""
+    if listed is None or listed.continues is None:
+        return []
+    return [*store.continuing(listed.continues), *links.circle(store, sheet, listed.continues)]
 
 
-def derive(store: Store, sheet: int) -> StoredSheet | None:
-    """Check a sheet again, and the sheets that continue it. Gives None for a number that stands for none of its own."""
-    waiting, done = [sheet], dict[int, StoredSheet | None]()
+def derive(store: Store, sheets: Iterable[int]) -> None:
+    """Check these sheets again, and as far as that changes anything, those that are linked with them."""
+    waiting = deque(sorted(sheets))
+    queued = set(waiting)
     while waiting:
-        number = waiting.pop()
-        history = histories.find(store, number)
-        if history is None or history.id != number:
-            store.set_unlisted(checker(), number)
-            done[number] = None
-        else:
-            stored = done[number] = view(store, history, history.shown, history.borrows)
-            register.meet(store, stored)
-            continues = int(stored.said.get(CONTINUES) or 0) or None
-            listed = Listed(number, stored.removed, stored.duplicate_of, continues, summary.dumps(stored))
-            store.set_derived(checker(), listed, stored.fingerprint, deal_rows.dumps(stored))
-        waiting += [later for later in store.continuing(number) if later not in done]
-    return done[sheet]
-
-
-def day_of(said: Mapping[str, str], reading: Reading) -> str | None:
-    """What a person or a folder's name says, even "no day"; else the date on the sheet, if it was read for sure."""
-    return said.get("date", reading.day.text) or None
+        queued.remove(number := waiting.popleft())
+        was = next(iter(store.listed([number])), None)
+        now = _derive_one(store, number)
+        if now != was:
+            others = {*store.continuing(number), *_linked_to(store, number, was), *_linked_to(store, number, now)}
+            waiting.extend(sorted(others - queued - {number}))
+            queued |= others - {number}

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from sheetreader.archive import duplicates, histories, links, merge_and_undo, spellings
-from sheetreader.archive.derive import derive, load, say_of
-from sheetreader.archive.histories import Act
+from sheetreader.archive import histories, spellings
+from sheetreader.archive.derive import CONTINUES, load, refused_claim
+from sheetreader.archive.entries import Act
 from sheetreader.archive.records import TYPED, Key, Place, StoredSheet
 from sheetreader.errors import ArchiveError, InputError
 from sheetreader.model.address import Address, NameAddress, SeenAddress, SheetAddress
@@ -37,17 +37,26 @@ def _editable(store: Store, sheet: int) -> StoredSheet:
 
 
 def _insert(act: Act, stored: StoredSheet, above: Place) -> Place:
-    return Place(above.reading, -act.add(stored.id, Key.INSERT, "", *above))
-
-
-def _finish(act: Act, before: StoredSheet) -> None:
-    if after := derive(act.store, before.id):
-        merge_and_undo.ask_if_alike_now(act, after, before.fingerprint, duplicates.SAME)
+    return Place(above.reading, -act.add(stored.id, Key.INSERT, "", *above).id)
 
 
 def _is_said_already(stored: StoredSheet, address: str, text: str) -> bool:
+    """And there is no question that it would answer."""
     entry = stored.entries.get(address)
-    return entry is not None and entry.origin == "person" and stored.said[address] == text
+    is_asked = address in stored.rivals or any(finding.cell == address for finding in stored.sheet.questions)
+    return entry is not None and entry.origin == "person" and stored.said[address] == text and not is_asked
+
+
+def _earlier_sheet(store: Store, stored: StoredSheet, text: str) -> str:
+    earlier = histories.root(store, int(text))
+    if earlier == stored.id:
+        raise InputError("circular")
+    return str(earlier)
+
+
+def _refuse_misfit(store: Store, sheet: int) -> None:
+    if misfit := refused_claim(store, load(store, sheet)):
+        raise (ArchiveError if misfit.code == "no_sheet" else InputError)(*misfit)
 
 
 def correct(store: Store, sheet: int, said: Mapping[str, str]) -> None:
@@ -60,16 +69,14 @@ def correct(store: Store, sheet: int, said: Mapping[str, str]) -> None:
         address = corrections.typed_address(text_of_address)
         if not fits(stored, address):
             raise InputError("bad_address", {"address": text_of_address})
-        if address == SheetAddress("continues") and text:
-            text = str(histories.root(store, int(text)))
-            if text != stored.said.get(text_of_address):
-                links.refuse_misfit(store, stored, int(text))
+        if text_of_address == CONTINUES and text:
+            text = _earlier_sheet(store, stored, text)
         while len(places) < (corrections.row_of(address) or 0):
             places = (*places, _insert(act, stored, places[-1] if places else Place(stored.shown, 0)))
         if not _is_said_already(stored, text_of_address, text):
-            say_of(act, stored.history, places, text_of_address, text)
-        spellings.named(store, stored, text_of_address, text)
-    _finish(act, stored)
+            spellings.named(store, stored, text_of_address, act.say(stored.history, places, text_of_address, text))
+    if typed.get(CONTINUES):
+        _refuse_misfit(store, stored.id)
 
 
 def add_row(store: Store, sheet: int, at: int | None = None) -> int:
@@ -83,7 +90,6 @@ def add_row(store: Store, sheet: int, at: int | None = None) -> int:
         raise InputError("too_many_rows", {"limit": MOST_ROWS})
     act = Act(store, "insert")
     _insert(act, stored, stored.places[at - 2] if at > 1 else Place(stored.shown, 0))
-    _finish(act, stored)
     return at
 
 
@@ -93,4 +99,3 @@ def swap_players(store: Store, sheet: int) -> None:
     act = Act(store, "swap")
     for side, other in ((0, 1), (1, 0)):
         act.add(stored.id, str(NameAddress(side)), stored.sheet.players[other] or stored.sheet.spellings[other] or "")
-    _finish(act, stored)

@@ -7,6 +7,7 @@ from sheetreader.archive.register import Register
 from sheetreader.errors import InputError
 from sheetreader.model import names
 from sheetreader.model.dates import parse_date
+from sheetreader.photo import takeout
 from sheetreader.rules.corrections import LONGEST_NAME
 
 # A whole day, with its year, that is no part of a longer number. Words may stand around it.
@@ -35,7 +36,10 @@ def day_named(folder: str) -> str | None:
 
 def said_by(folders: Sequence[str], register: Register) -> dict[str, str]:
     """From the folders' names, outermost first. The innermost is the season, unless it is a day: then the one above
-    it is. The folder of a season that was renamed still leads to that season."""
+    it is. The folder of a season that was renamed still leads to that season. A folder of Takeout's own leaves
+    the season open, as the same photo may come again in an album."""
+    if takeout.is_no_album(folders):
+        return {}
     said, above = {}, list(folders)
     if above and (day := day_named(above[-1])):
         said["date"] = day

@@ -6,42 +6,23 @@ sheet is removed are all entries, like corrections. So one undo serves them all:
 
 from sheetreader.archive.records import History, Key
 from sheetreader.errors import ArchiveError
-from sheetreader.storage.records import Entry, Origin, StoredPhoto
-from sheetreader.storage.store import Store, now
+from sheetreader.storage.records import Entry, StoredPhoto
+from sheetreader.storage.store import Store
 
 
-class Act:
-    """Writes the entries that are made in one go."""
-
-    def __init__(self, store: Store, deed: str, origin: Origin = "person") -> None:
-        self.store, self.deed, self.origin = store, deed, origin
-        self.number: int | None = None
-
-    def add(
-        self,
-        sheet: int,
-        key: str,
-        value: object = "",
-        reading: int | None = None,
-        line: int | None = None,
-        origin: Origin | None = None,
-    ) -> int:
-        entry = self.store.next_entry()
-        self.number = self.number or entry
-        made = Entry(entry, self.number, self.deed, origin or self.origin, now(), sheet, reading, line, key, str(value))
-        self.store.add_entry(made)
-        return entry
-
-
-def _own(store: Store, sheet: int, key: Key) -> list[Entry]:
-    return [entry for entry in store.entries_of_sheet(sheet) if entry.key == key]
+def _members(store: Store, sheet: int) -> list[int]:
+    """The numbers that are one sheet with this one, and itself."""
+    members = [sheet]
+    for member in members:
+        tied = [int(entry.value) for entry in store.entries_of_sheet(member) if entry.key == Key.SAME_AS]
+        tied += [entry.sheet for entry in store.entries_saying(Key.SAME_AS, member)]
+        members += sorted(set(tied).difference(members))
+    return sorted(members)
 
 
 def root(store: Store, sheet: int) -> int:
     """The number under which a sheet lives on."""
-    while (joined := _own(store, sheet, Key.SAME_AS)) and int(joined[-1].value) < sheet:
-        sheet = int(joined[-1].value)
-    return sheet
+    return _members(store, sheet)[0]
 
 
 def owner(store: Store, photo: StoredPhoto) -> int:
@@ -50,12 +31,10 @@ def owner(store: Store, photo: StoredPhoto) -> int:
 
 
 def find(store: Store, sheet: int) -> History | None:
-    """The paper that a number stands for, if any photo is left to it."""
+    """The history that a number stands for, if any photo is left to it."""
     if not store.has_sheet(sheet):
         return None
-    members = [root(store, sheet)]
-    for member in members:
-        members += [entry.sheet for entry in store.entries_saying(Key.SAME_AS, member) if entry.sheet not in members]
+    members = _members(store, sheet)
     entries = [entry for member in members for entry in store.entries_of_sheet(member)]
     filed = [photo for member in members for photo in store.photos_under(member)]
     taken = [store.photo(int(entry.value)) for entry in entries if entry.key == Key.TAKES]
@@ -79,7 +58,7 @@ def get(store: Store, sheet: int, removed_too: bool = False) -> History:
 
 
 def related(store: Store, history: History, key: Key) -> dict[int, Entry]:
-    """The other sheets that an entry with this key ties to the paper, on whichever of the two it stands."""
+    """The other sheets that an entry with this key ties to this one, on whichever of the two it stands."""
     found = {root(store, int(entry.value)): entry for entry in history.entries if entry.key == key}
     for member in history.members:
         found |= {root(store, entry.sheet): entry for entry in store.entries_saying(key, member)}

@@ -1,25 +1,27 @@
 """Puts read photos into the archive so that each sheet counts once."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 from typing import Literal
 
-from sheetreader.archive import duplicates, histories, merge_and_undo, retakes, spellings
+from sheetreader.archive import duplicates, histories, invariants, merge_and_undo, retakes, spellings
 from sheetreader.archive.archive import Archive
-from sheetreader.archive.derive import day_of, derive, empty_reading, load, record
+from sheetreader.archive.derive import day_of, empty_reading, load
 from sheetreader.archive.duplicates import Candidate, Match
-from sheetreader.archive.histories import Act
+from sheetreader.archive.entries import Act, record
 from sheetreader.archive.records import History, Key
 from sheetreader.errors import UnreadableError
 from sheetreader.matching import fingerprints
 from sheetreader.model import names
 from sheetreader.model.reading import Quad, Reading
 from sheetreader.photo.pages import Page
-from sheetreader.photo.sources import Source
+from sheetreader.photo.sources import Source, Zipped
 from sheetreader.rules import corrections
 from sheetreader.rules.check import check
-from sheetreader.storage.originals import content_name
+from sheetreader.storage import copies, waiting
+from sheetreader.storage.originals import NAME, content_name
 from sheetreader.storage.records import StoredPhoto
 from sheetreader.storage.store import Store
 from sheetreader.system import batch
@@ -55,27 +57,24 @@ def _file(store: Store, sheet: int, photo: ReadPhoto) -> int:
     return store.add_reading(number, photo.reading, photo.corners)
 
 
-def _fill_in(store: Store, sheet: int, said: Mapping[str, str]) -> bool:
-    """What comes with another photo never replaces what was said before, and never moves a sheet to a season."""
-    known = {entry.key for entry in histories.get(store, sheet).entries} | {"season"}
-    if news := {address: text for address, text in said.items() if address not in known}:
-        record(store, sheet, news, "import")
-    return bool(news)
+def _fill_in(store: Store, sheet: int, said: Mapping[str, str]) -> None:
+    """What comes with another photo never replaces what was said before, even "no season"."""
+    known = {entry.key for entry in histories.get(store, sheet).entries}
+    record(store, sheet, {address: text for address, text in said.items() if address not in known}, "import")
 
 
 def _again(store: Store, photo: StoredPhoto, said: Mapping[str, str], named: bool) -> Outcome:
     """For a page whose bytes are stored. A removed sheet comes back only for a photo that was given by its name."""
     history = histories.get(store, histories.owner(store, photo), removed_too=True)
     if not history.removal:
-        if _fill_in(store, history.id, said):
-            derive(store, history.id)
+        _fill_in(store, history.id, said)
         return Outcome("duplicate", history.id)
     if not named:
         return Outcome("duplicate", history.id, removed=True)
     sheet = merge_and_undo.bring_back(Act(store, "import", "import"), history)
     _fill_in(store, sheet, said)
-    stored = derive(store, sheet)
-    return Outcome("possible_duplicate" if stored and stored.duplicate_of else "added", sheet)
+    invariants.settle(store)
+    return Outcome("possible_duplicate" if load(store, sheet).duplicate_of else "added", sheet)
 
 
 def _retake(store: Store, sheet: int, photo: ReadPhoto, said: Mapping[str, str]) -> Outcome:
@@ -84,20 +83,20 @@ def _retake(store: Store, sheet: int, photo: ReadPhoto, said: Mapping[str, str])
     choice = retakes.better(store, histories.get(store, sheet), before.shown, reading)
     act.add(sheet, Key.SHOWN, reading=choice.reading)
     _fill_in(store, sheet, said)
-    if after := derive(store, sheet):
-        merge_and_undo.ask_if_alike_now(act, after, before.fingerprint)
+    invariants.settle(store)
     if choice.reading != reading:
         return Outcome("duplicate", sheet)
     return Outcome("updated" if choice.news else "duplicate", sheet, replaced=before.shown)
 
 
 def new_sheet(store: Store, photo: ReadPhoto, said: Mapping[str, str], maybe: int | None = None) -> int:
+    """For a photo that has been compared with the stored sheets."""
     sheet, act = store.add_sheet(), Act(store, "import", "import")
     act.add(sheet, Key.SHOWN, reading=_file(store, sheet, photo))
     if maybe:
         act.add(sheet, Key.MAYBE, maybe, origin="program")
     record(store, sheet, said, "import")
-    derive(store, sheet)
+    invariants.settle(store, compared=[sheet])
     return sheet
 
 
@@ -107,7 +106,7 @@ def _as_meant(store: Store, candidate: Candidate, meant: History) -> Match | Non
     alike = fingerprints.compare(candidate.fingerprint, stored.fingerprint)
     blurred = "blurred" in candidate.reading.troubles + stored.reading.troubles
     sure = alike.evidence > 0 or not alike.compared or blurred
-    return Match(meant.id, sure, alike.evidence, typed=False) if sure or alike.evidence > SURELY_ANOTHER else None
+    return Match(meant.id, sure, alike.evidence) if sure or alike.evidence > SURELY_ANOTHER else None
 
 
 def add_photo(
@@ -119,7 +118,7 @@ def add_photo(
     sheet = check(photo.reading, corrections.settings_of(said))
     fingerprint = fingerprints.of(sheet, photo.reading)
     candidate = Candidate(fingerprint, photo.reading, sheet.players, day_of(said, photo.reading))
-    match = duplicates.find(store, candidate)
+    match = duplicates.Search(store).like(candidate)
     meant = histories.find(store, onto) if onto else None
     if meant and not meant.removal and not (match and match.sure):
         match = _as_meant(store, candidate, meant) or match
@@ -132,11 +131,12 @@ def add_photo(
 
 def type_in(archive: Archive, said: Mapping[str, str], beside: Page | None = None, source: str = "") -> int:
     """Start an empty sheet, perhaps `beside` a photo that could not be read. A stored photo gives its own sheet."""
-    file, page = (content_name(beside.path), beside.number) if beside else (None, 1)
-    if beside and file:
-        archive.originals.keep(beside.path, file)
-    with archive.transaction(write=True) as store:
-        outcome = add_photo(store, ReadPhoto(file, page, source, empty_reading(to_copy=bool(beside))), said)
+    if beside is None:
+        outcome = archive.change(add_photo, ReadPhoto(None, 1, source, empty_reading()), said)
+    else:
+        file = content_name(beside.path)
+        with archive.keeping(beside.path, file) as store:
+            outcome = add_photo(store, ReadPhoto(file, beside.number, source, empty_reading(to_copy=True)), said)
     assert outcome.id
     return outcome.id
 
@@ -147,14 +147,12 @@ def read_photo(place: tuple[Page, Quad | None], known: Sequence[str]) -> Reading
     return read_page(place[0], known, place[1])
 
 
-def add(archive: Archive, page: Page, photo: ReadPhoto, said: Mapping[str, str]) -> Outcome:
-    """The photo is safe on disk before the database names it."""
+def _add_new(archive: Archive, page: Page, file: str, reading: Reading, said: Mapping[str, str]) -> Outcome:
     try:
-        archive.originals.keep(page.path, photo.file or "")
+        with archive.keeping(page.path, file) as store:
+            return add_photo(store, ReadPhoto(file, page.number, page.path.name, reading), said, page.named)
     except UnreadableError as error:
         return Outcome("unreadable", error=error)
-    with archive.transaction(write=True) as store:
-        return add_photo(store, photo, said, page.named)
 
 
 def _add_known(archive: Archive, page: Page, file: str, said: Mapping[str, str]) -> Outcome:
@@ -169,6 +167,37 @@ def _add_known(archive: Archive, page: Page, file: str, said: Mapping[str, str])
         return replace(_again(store, photo, said, page.named), mended=mended)
 
 
+def _archive_around(page: Page) -> Path | None:
+    """The backup or the archive's folder in which a page was found."""
+    if isinstance(page.path, Zipped):
+        return page.path.file if isinstance(page.path.file, Path) else None
+    if isinstance(page.path, Path) and not page.named and NAME.fullmatch(page.path.name):
+        return page.path.absolute().parent.parent.parent
+    if isinstance(page.path, Path) and not page.named and page.path.parent.name == waiting.FOLDER:
+        return page.path.absolute().parent.parent
+    return None
+
+
+def with_archives_as_one(pages: Iterable[Page]) -> list[Page]:
+    """An archive's photos are not to be imported without their corrections, so it stands as one page in their place."""
+    found, is_archive, met = [], cache(copies.is_archive), set()
+    for page in pages:
+        around = _archive_around(page)
+        if not (around and is_archive(around)):
+            found.append(page)
+        elif around not in met:
+            met.add(around)
+            found.append(Page(around))
+    return found
+
+
+def name_for(source: Source) -> str:
+    """Under which a file is kept. Raises UnreadableError for an archive, or for what is no photo."""
+    if isinstance(source, Path) and copies.is_archive(source):
+        raise UnreadableError("is_backup")
+    return content_name(source)
+
+
 def import_pages(
     archive: Archive,
     pages: Sequence[tuple[Page, Mapping[str, str]]],
@@ -177,7 +206,7 @@ def import_pages(
 ) -> Iterator[Outcome]:
     """Read and store pages, each with what the user says of it. Every outcome is committed before it is given."""
     files: dict[Source, str | UnreadableError] = {
-        path: batch.attempt(content_name, path) for path in dict.fromkeys(page.path for page, _ in pages)
+        path: batch.attempt(name_for, path) for path in dict.fromkeys(page.path for page, _ in pages)
     }
     with archive.transaction() as store:
         fresh = [
@@ -193,6 +222,6 @@ def import_pages(
         elif isinstance(reading, UnreadableError):
             yield Outcome("unreadable", error=reading)
         elif reading:
-            yield add(archive, page, ReadPhoto(file, page.number, page.path.name, reading), said)
+            yield _add_new(archive, page, file, reading, said)
         else:
             yield _add_known(archive, page, file, said)

@@ -1,12 +1,14 @@
-"""Whether a sheet can go on with another's unfinished game, and the score that it then brings."""
+"""Whether a sheet goes on with another's unfinished game, and the score that it then brings.
+
+`continues` is a claim. It holds only while it fits, so no later change to either sheet, however it comes about, can
+leave a game that is continued twice, by other players, or in a circle. A claim that has lapsed is a question.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from sheetreader.archive import summary
-from sheetreader.archive.records import Counting, StoredSheet, Summary
-from sheetreader.archive.register import Register
-from sheetreader.errors import ArchiveError, InputError
+from sheetreader.archive.records import Claim, Counting, Misfit, Summary
 from sheetreader.model.sheet import Players, Score, Settings
 from sheetreader.storage.store import Store
 
@@ -32,43 +34,48 @@ def brought(players: Sequence[str | None], earlier: Summary | None, counting: Co
     return as_seen_by(players, play.players, play.score) if play else (0, 0)
 
 
-def carried(store: Store, settings: Settings, players: Players, earlier: int) -> Settings:
+def carried(settings: Settings, people: Players, earlier: Summary) -> Settings:
     """The settings of a sheet that continues the `earlier` one."""
-    before = next(iter(summary.read(store, [earlier])), None)
-    people = Register.of(store).pair(players)
-    return replace(
-        settings,
-        start=brought(people, before, "written"),
-        start_by_rules=brought(people, before, "rules"),
-        start_given=True,
-    )
+    return replace(settings, start=brought(people, earlier), start_by_rules=brought(people, earlier, "rules"))
 
 
-def leads_to(sheet: int, start: int, continues: dict[int, int | None]) -> bool:
-    seen: set[int] = set()
-    at: int | None = start
-    while at is not None and at != sheet and at not in seen:
-        seen.add(at)
-        at = continues.get(at)
-    return at == sheet
+def circle(store: Store, sheet: int, earlier: int | None) -> list[int]:
+    """The other sheets whose claims lead from `earlier` back to this one, if they do."""
+    passed: dict[int, None] = {}
+    at = earlier if store.continuing(sheet) else None
+    while at is not None and at != sheet and at not in passed:
+        passed[at] = None
+        at = next((each.continues for each in store.listed([at]) if not each.removed), None)
+    return list(passed) if at == sheet else []
 
 
-def refuse_misfit(store: Store, stored: StoredSheet, earlier: int) -> None:
-    """Raise an error that says why `stored` cannot continue the `earlier` sheet, if it cannot."""
-    listed = store.listed()
-    if all(each.id != earlier or each.removed for each in listed):
-        raise ArchiveError("no_sheet", {"id": earlier})
-    if leads_to(stored.id, earlier, {each.id: each.continues for each in listed}):
-        raise InputError("circular")
-    (before,) = summary.read(store, [earlier])
-    play, players = before.unfinished(), Register.of(store).pair(stored.sheet.players)
-    theirs = play.players if play else before.pairs[-1]
-    if not may_be(players, theirs):
-        raise InputError("link_strangers", {"id": earlier, "players": " - ".join(name or "?" for name in theirs)})
+def _is_newer(other: Summary, claim: Claim) -> bool:
+    return (other.claimed, other.id) > (claim.made, claim.sheet)
+
+
+def misfit(store: Store, claim: Claim, people: Players, earlier: Summary | None) -> Misfit | None:
+    """Why a claim does not hold. Of claims that exclude each other, the oldest gives way."""
+    about: dict[str, object] = {"id": claim.earlier}
+    if earlier is None:
+        return Misfit("no_sheet", about)
+    others = summary.read(store, circle(store, claim.sheet, claim.earlier))
+    if others and all(_is_newer(other, claim) for other in others):
+        return Misfit("circular", about)
+    play = earlier.unfinished()
+    theirs = play.players if play else earlier.pairs[-1]
+    if not may_be(people, theirs):
+        return Misfit("link_strangers", about | {"players": " - ".join(name or "?" for name in theirs)})
     if play is None:
-        raise InputError("link_finished", {"id": earlier})
-    if before.duplicate_of:
-        raise InputError("link_unsettled", {"id": earlier})
-    for each in listed:
-        if each.continues == earlier and each.id != stored.id and not each.removed:
-            raise InputError("link_taken", {"id": earlier, "other": each.id})
+        return Misfit("link_finished", about)
+    if earlier.duplicate_of:
+        return Misfit("link_unsettled", about)
+    return None
+
+
+def taken(store: Store, claim: Claim) -> Misfit | None:
+    """For a claim that fits in itself: whether another sheet has the better one to that game."""
+    for rival in summary.read(store, store.continuing(claim.earlier)):
+        fits = rival.lapse in (None, "link_taken") and not rival.duplicate_of
+        if rival.id != claim.sheet and fits and _is_newer(rival, claim):
+            return Misfit("link_taken", {"id": claim.earlier, "other": rival.id})
+    return None

@@ -1,66 +1,24 @@
-"""Acts that decide what counts as a sheet: joining, parting, removing, restoring and undoing. After each of them every
-paper counts once, or waits for a person to say."""
+"""Acts that decide what counts as a sheet: merging, parting, removing, restoring and undoing."""
 
 from collections.abc import Iterable
 
-from sheetreader.archive import duplicates, histories, retakes
-from sheetreader.archive.derive import derive, load
-from sheetreader.archive.duplicates import Candidate, Match
-from sheetreader.archive.histories import Act
-from sheetreader.archive.records import History, Key, StoredSheet
+from sheetreader.archive import duplicates, histories, invariants, retakes, spellings
+from sheetreader.archive.derive import load
+from sheetreader.archive.entries import Act
+from sheetreader.archive.records import History, Key
 from sheetreader.errors import ArchiveError
 from sheetreader.rules import corrections
 from sheetreader.storage.records import Entry
 from sheetreader.storage.store import Store
 
 
-def _match(store: Store, stored: StoredSheet, before: bytes | None = None) -> Match | None:
-    history = stored.history
-    settled = {
-        history.id,
-        *histories.related(store, history, Key.DIFFERENT),
-        *histories.related(store, history, Key.MAYBE),
-    }
-    candidate = Candidate(stored.fingerprint, stored.reading, stored.sheet.players, stored.date)
-    return duplicates.find(store, candidate, settled, before)
-
-
-def _ask(act: Act, one: int, other: int) -> None:
-    act.add(max(one, other), Key.MAYBE, min(one, other), origin="program")
-    derive(act.store, max(one, other))
-
-
-def ask_if_alike_now(act: Act, stored: StoredSheet, before: bytes, least: float = 0.0) -> None:
-    """After a change to a sheet's numbers. Sheets that were both typed in are left to those who typed them."""
-    if stored.fingerprint == before or stored.removed:
-        return
-    match = _match(act.store, stored, before)
-    if match and match.evidence >= least and not (match.typed and stored.photo is None):
-        _ask(act, stored.id, match.id)
-
-
-def refile(act: Act, sheets: Iterable[int]) -> None:
-    """Derive these sheets and those whose questions hang on them. Each that has begun to count may have a duplicate."""
-    store, touched = act.store, set(sheets)
-    for history in filter(None, [histories.find(store, sheet) for sheet in touched]):
-        touched |= {*history.members, *histories.related(store, history, Key.MAYBE)}
-    counted = {each.id for each in store.listed(touched) if not each.removed and not each.duplicate_of}
-    derived = [derive(store, sheet) for sheet in sorted(touched)]
-    for sheet in [stored.id for stored in derived if stored and not stored.removed and stored.id not in counted]:
-        stored = load(store, sheet)
-        match = None if stored.duplicate_of else _match(store, stored)
-        if match and not (match.typed and stored.photo is None):
-            _ask(act, sheet, match.id)
-
-
-def _join(act: Act, one: History, other: History) -> int:
+def merge(act: Act, one: History, other: History) -> int:
     """Make two sheets one, under the older number."""
     older, newer = sorted((one, other), key=lambda history: history.id)
     act.add(newer.id, Key.SAME_AS, older.id)
     joined = histories.get(act.store, older.id)
     first, second = sorted((older.shown, newer.shown), key=lambda reading: joined.photo_of(reading).id)
     act.add(older.id, Key.SHOWN, reading=retakes.better(act.store, joined, first, second).reading)
-    refile(act, [older.id])
     return older.id
 
 
@@ -71,10 +29,9 @@ def settle(store: Store, sheet: int, same: bool) -> int:
     if other is None:
         raise ArchiveError("not_in_question", {"id": sheet})
     if same:
-        return _join(Act(store, "same"), history, histories.get(store, other))
+        return merge(Act(store, "same"), history, histories.get(store, other))
     act = Act(store, "different")
     act.add(history.id, Key.DIFFERENT, other)
-    refile(act, [history.id])
     return history.id
 
 
@@ -83,7 +40,6 @@ def remove(store: Store, sheet: int) -> int:
     if not history.removal:
         act = Act(store, "remove")
         act.add(history.id, Key.REMOVED, "yes")
-        refile(act, [history.id])
     return history.id
 
 
@@ -97,11 +53,10 @@ def bring_back(act: Act, history: History) -> int:
     else:
         store.undo_entries(entry for entry in history.entries if entry.key == Key.REMOVED)
     stored = load(store, history.id)
-    match = None if stored.duplicate_of else _match(store, stored)
+    match = None if stored.duplicate_of else duplicates.Search(store).like_stored(stored)
     other = histories.get(store, match.id) if match and match.sure else None
     if other and all(entry.id > removal.id for entry in other.entries):
-        return _join(act, stored.history, other)
-    refile(act, [history.id])
+        return merge(act, stored.history, other)
     return history.id
 
 
@@ -121,7 +76,6 @@ def choose(store: Store, sheet: int, number: int) -> None:
     reading = history.reading_of(history.photos[_photo(history, number)])
     if reading != history.shown:
         Act(store, "choose").add(history.id, Key.SHOWN, reading=reading)
-        derive(store, history.id)
 
 
 def separate(store: Store, sheet: int, number: int) -> int:
@@ -134,29 +88,17 @@ def separate(store: Store, sheet: int, number: int) -> int:
     act.add(new, Key.TAKES, photo.id)
     act.add(new, Key.DIFFERENT, stored.id)
     act.add(new, "season", stored.season or "", origin="import")
-    refile(act, [stored.id, new])
     return new
 
 
 def _take_back(store: Store, history: History, entries: list[Entry]) -> int:
     """Returns the sheet that the person will want to see."""
-    before = load(store, history.id, removed_too=True).fingerprint
-    touched = {
-        history.id,
-        *history.members,
-        *histories.related(store, history, Key.MAYBE),
-        *(entry.sheet for entry in entries),
-    }
     photos = [store.photo(int(entry.value)) for entry in entries if entry.key == Key.TAKES]
     store.undo_entries(entries)
+    spellings.take_back(store, entries)
     owners = [histories.owner(store, photo) for photo in photos if photo]
-    act = Act(store, "undo", "program")
-    refile(act, [*touched, *owners])
     parted = [entry.sheet for entry in entries if entry.key == Key.SAME_AS and entry.deed == "same"]
-    stored = load(store, next(iter(owners + parted), history.id), removed_too=True)
-    if stored.id == history.id and not stored.duplicate_of:
-        ask_if_alike_now(act, stored, before, duplicates.SAME)
-    return stored.id
+    return histories.root(store, next(iter(owners + parted), history.id))
 
 
 def undo(store: Store, sheet: int, act: int | None = None) -> int:
@@ -186,4 +128,8 @@ def undo_at(store: Store, sheet: int, address: str, entry: int | None = None) ->
 
 def set_removed(store: Store, sheets: Iterable[int], removed: bool) -> list[int]:
     """Returns each sheet's number: one that is restored may become part of another."""
-    return [(remove if removed else restore)(store, sheet) for sheet in sheets]
+    left = []
+    for sheet in sheets:
+        left.append((remove if removed else restore)(store, sheet))
+        invariants.settle(store)  # the next may be the same as this one
+    return left

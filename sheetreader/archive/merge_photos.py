@@ -8,7 +8,7 @@ Nothing is moved for good, so the outcome does not depend on the order of events
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from sheetreader.archive.records import TYPED, History, Key, Place
+from sheetreader.archive.records import TYPED, History, Key, Place, Ruling
 from sheetreader.matching import cell_changes
 from sheetreader.matching.alignment import Glance, Pair, RowGlance, TableGlance, align, likeness_of
 from sheetreader.model.address import Address, CellAddress, NameAddress, RowAddress, SeenAddress, parse_address
@@ -18,25 +18,31 @@ from sheetreader.storage.records import Entry
 NOTHING = Ink((("", 1.0),))
 UNSEEN = Ink((("", 1.0),), hidden=True)
 LEAST_OVERLAP = 6.0  # log-odds; two photos that share less lend each other no rows
-_ABOUT_THE_PLAYERS = ("unknown_habit",)  # doubts that stay accepted on another photo
+_NOT_ABOUT_THE_PHOTO = ("unknown_habit", "removed_elsewhere")  # doubts that stay accepted on another photo
 
 
 @dataclass(frozen=True)
 class Composed:
     reading: Reading  # the machine's, uncorrected, with the rows that were added or borrowed
-    entries: dict[str, Entry]  # the corrections in force, by their addresses in that reading
     places: tuple[Place, ...]  # of each row
+    stacks: dict[str, list[Entry]]  # all that was said at each address of that reading, the weakest first
+    entries: dict[str, Entry]  # of those, the ones in force
+    rivals: dict[str, tuple[str, ...]]  # as in StoredSheet
 
 
 @dataclass
 class _Row:
     place: Place
     seen: Row | None  # None for a row that no photo shows
-    said: dict[Address, Entry] = field(default_factory=dict)  # by addresses in row 1
+    stacks: dict[Address, list[Entry]] = field(default_factory=dict)  # by addresses in row 1, the oldest first
+    contradicted: dict[int, str] = field(default_factory=dict)  # what the photo shows instead, by entries' ids
 
-    def hear(self, address: Address, entry: Entry) -> None:
-        if address not in self.said or self.said[address].id < entry.id:
-            self.said[address] = entry
+    def hear(self, address: Address, *entries: Entry) -> None:
+        self.stacks[address] = sorted((*self.stacks.get(address, ()), *entries), key=lambda entry: entry.id)
+
+    @property
+    def said(self) -> dict[Address, Entry]:
+        return {address: stack[-1] for address, stack in self.stacks.items()}
 
     @property
     def vouched(self) -> bool:
@@ -46,9 +52,9 @@ class _Row:
         return self.place.line < 0 or (typed and not (kind and kind.value == "ignore"))
 
     def line(self, blurred: bool) -> RowGlance:
-        cells = []
+        cells, said = [], self.said
         for column in COLUMNS:
-            if entry := self.said.get(CellAddress(1, column)):
+            if entry := said.get(CellAddress(1, column)):
                 cells.append(Glance(cell_changes.value_of(entry.value), sure=True))
             else:
                 cell = cell_changes.glance(self.seen.ink(column)) if self.seen else Glance(None)
@@ -107,6 +113,19 @@ def _is_unseen(line: RowGlance) -> bool:
     return not line.added and all(cell.value is None for cell in line.cells)
 
 
+def _pass_on(gone: _Row, kept: _Row, can_overrule: bool) -> None:
+    """What was said of a row on one photo, to the same row on another, unless it was written in since."""
+    for address, entry in gone.said.items():
+        if can_overrule and kept.seen:
+            if cell_changes.rewritten(address, entry.value, gone.seen, kept.seen):
+                continue
+            if isinstance(address, CellAddress):
+                then, now = gone.seen.ink(address.column) if gone.seen else None, kept.seen.ink(address.column)
+                if cell_changes.contradicts_typed(entry.value, then, now):
+                    kept.contradicted[entry.id] = now.text
+        kept.hear(address, *gone.stacks[address])
+
+
 def _joined(
     mine: list[_Row], shown: Reading, theirs: list[_Row], other: Reading, lends: bool, same_photo: bool
 ) -> list[_Row]:
@@ -119,11 +138,7 @@ def _joined(
     for i, j in pairs:
         if i is not None and j is not None:
             kept, gone = (theirs[i], mine[j]) if i in lent else (mine[j], theirs[i])
-            for address, entry in gone.said.items():
-                if not (
-                    can_overrule and kept.seen and cell_changes.rewritten(address, entry.value, gone.seen, kept.seen)
-                ):
-                    kept.hear(address, entry)
+            _pass_on(gone, kept, can_overrule)
             rows.append(kept)
         elif j is not None:
             rows.append(mine[j])
@@ -152,27 +167,69 @@ def _margins_filled(reading: Reading, other: Reading) -> Reading:
     )
 
 
-def _holds_here(entry: Entry, address: Address, history: History, readings: Mapping[int, Reading], shown: int) -> bool:
-    """Of an entry about no row."""
-    if entry.reading is None or entry.reading == shown:
-        return True
-    if isinstance(address, SeenAddress):
-        return address.trouble in _ABOUT_THE_PLAYERS
-    then, now = readings.get(entry.reading), readings[shown]
-    if not isinstance(address, CellAddress) or not then or not now.razem or "blurred" in now.troubles:
-        return True
-    if now.model == TYPED or history.photo_of(entry.reading) == history.photo_of(shown):
-        return True
+def _razem_then_and_now(
+    entry: Entry, history: History, readings: Mapping[int, Reading], shown: int
+) -> tuple[Ink | None, Ink] | None:
+    """The cell of Razem that an entry is about, on its own photo and on the shown one, if that is another."""
+    address, then, now = parse_address(entry.key), readings.get(entry.reading or 0), readings[shown]
+    if not (entry.reading and isinstance(address, CellAddress) and then and now.razem):
+        return None
+    if "blurred" in now.troubles or now.model == TYPED or history.photo_of(entry.reading) == history.photo_of(shown):
+        return None
     side = address.column.player
-    seen = then.razem[side] if then.razem and then.model != TYPED else None
-    return not cell_changes.cell_rewritten(entry.value, seen, now.razem[side])
+    return then.razem[side] if then.razem and then.model != TYPED else None, now.razem[side]
 
 
-def about_no_row(history: History) -> list[tuple[Address, Entry]]:
-    """The weakest first. What came with the import of a sheet that joined this one only fills gaps."""
-    found = [(parse_address(entry.key), entry) for entry in history.entries if entry.line is None]
-    found.sort(key=lambda each: each[1].origin == "person" or each[1].sheet == history.id)
-    return [(address, entry) for address, entry in found if address]
+def _is_of_another_photo(entry: Entry, shown: int) -> bool:
+    """Whether it accepts a doubt that the shown photo need not raise."""
+    address = parse_address(entry.key)
+    is_doubt = isinstance(address, SeenAddress) and address.trouble not in _NOT_ABOUT_THE_PHOTO
+    return is_doubt and entry.reading not in (None, shown)
+
+
+def _about_no_row(history: History) -> list[Entry]:
+    """The weakest first. What came with the import of a sheet that became part of this one only fills gaps."""
+    found = [entry for entry in history.entries if entry.line is None and parse_address(entry.key)]
+    return sorted(found, key=lambda entry: entry.origin == "person" or entry.sheet == history.id)
+
+
+def in_force(stack: Sequence[Entry], rulings: Sequence[Ruling]) -> list[Entry]:
+    """The entry that counts at one address, then those that dispute it. It is the last, unless a join ruled on that."""
+    by_id = {entry.id: entry for entry in stack}
+    here = [ruling for ruling in rulings if ruling.kept in by_id and ruling.other in by_id]
+    on_top = [ruling for ruling in here if stack[-1].id in (ruling.kept, ruling.other)]
+    if not on_top:
+        return [stack[-1]]
+    kept = by_id[on_top[-1].kept]
+    disputes = [ruling for ruling in here if ruling.disputed and kept.id in (ruling.kept, ruling.other)]
+    others = [by_id[number] for ruling in disputes for number in (ruling.kept, ruling.other)]
+    return [kept, *(entry for entry in others if entry.value != kept.value)]
+
+
+def _composed(
+    history: History,
+    reading: Reading,
+    places: tuple[Place, ...],
+    stacks: dict[str, list[Entry]],
+    contradicted: Mapping[int, str],
+) -> Composed:
+    entries, rivals = {}, {}
+    for address, stack in stacks.items():
+        entries[address], *others = in_force(stack, history.rulings)
+        texts = [entry.value for entry in others]
+        texts += [contradicted[stack[-1].id]] if stack[-1].id in contradicted else []
+        if texts:
+            rivals[address] = tuple(dict.fromkeys(texts))
+    return Composed(reading, places, stacks, entries, rivals)
+
+
+def without_photos(history: History, reading: Reading) -> Composed:
+    """For a sheet whose readings cannot be used: only what was said of it as a whole."""
+    stacks: dict[str, list[Entry]] = {}
+    for entry in _about_no_row(history):
+        if entry.reading is None:
+            stacks.setdefault(entry.key, []).append(entry)
+    return _composed(history, reading, (), stacks, {})
 
 
 def compose(history: History, readings: Mapping[int, Reading], shown: int, borrows: bool) -> Composed:
@@ -189,16 +246,20 @@ def compose(history: History, readings: Mapping[int, Reading], shown: int, borro
             rows = _joined(rows, base, _rows_of(number, other, entries_of[number]), other, lends, same_photo)
         if lends:
             reading = _margins_filled(reading, other)
-    entries = {
-        entry.key: entry
-        for address, entry in about_no_row(history)
-        if _holds_here(entry, address, history, readings, shown)
-    }
-    if not reading.razem and any(isinstance(parse_address(address), CellAddress) for address in entries):
+    stacks: dict[str, list[Entry]] = {}
+    contradicted = {number: text for row in rows for number, text in row.contradicted.items()}
+    for entry in _about_no_row(history):
+        inks = _razem_then_and_now(entry, history, readings, shown)
+        if inks and cell_changes.contradicts_typed(entry.value, *inks):
+            contradicted[entry.id] = inks[1].text
+        if not (_is_of_another_photo(entry, shown) or (inks and cell_changes.cell_rewritten(entry.value, *inks))):
+            stacks.setdefault(entry.key, []).append(entry)
+    if not reading.razem and any(isinstance(parse_address(address), CellAddress) for address in stacks):
         reading = replace(reading, razem=(UNSEEN, UNSEEN))
     made = []
     for number, row in enumerate(rows, 1):
-        entries |= {str(_in_row(address, number)): entry for address, entry in row.said.items()}
+        stacks |= {str(_in_row(address, number)): stack for address, stack in row.stacks.items()}
         seen = row.seen or empty_row(number)
         made.append(replace(seen if row.place.reading == shown else cell_changes.without_place(seen), number=number))
-    return Composed(replace(reading, rows=tuple(made)), entries, tuple(row.place for row in rows))
+    places = tuple(row.place for row in rows)
+    return _composed(history, replace(reading, rows=tuple(made)), places, stacks, contradicted)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from sheetreader.model.reading import Reading
@@ -22,10 +23,21 @@ class Key(StrEnum):
     SHOWN = "shown"  # the entry's reading is the one that the sheet is shown by
     INSERT = "insert"  # a row was added below the entry's line; line 0 is the table's top
     REMOVED = "removed"  # yes or no
-    SAME_AS = "same_as"  # the sheet is part of the one with this lower number
+    SAME_AS = "same_as"  # the sheet is one with this sheet, and the lower of their numbers lives on
     MAYBE = "maybe"  # it may be the same paper as this sheet
     DIFFERENT = "different"  # a person said that it is not
     TAKES = "takes"  # this photo belongs to it, wherever it was filed
+    # Two entries about one place were made in two archives. The value is their ids, and the first is in force.
+    PREFERRED = "preferred"
+    DISPUTED = "disputed"  # ... until a person says which is right
+
+
+class Ruling(NamedTuple):
+    """What a PREFERRED or DISPUTED entry says of two entries, by their ids."""
+
+    kept: int
+    other: int
+    disputed: bool
 
 
 @dataclass(frozen=True)
@@ -43,8 +55,20 @@ class History:
     @property
     def removal(self) -> Entry | None:
         """The entry that keeps the sheet out of the season."""
-        own = [entry for entry in self._saying(Key.REMOVED) if entry.sheet == self.id]
-        return own[-1] if own and own[-1].value == "yes" else None
+        return next((entry for entry in self._saying(Key.REMOVED)[-1:] if entry.value == "yes"), None)
+
+    @property
+    def disputed_removal(self) -> Entry | None:
+        """The entry that keeps it in, although it was removed in one of two archives that were joined."""
+        said = self._saying(Key.REMOVED)
+        return said[-1] if said[1:] and said[-1].deed == Key.DISPUTED else None
+
+    @cached_property
+    def rulings(self) -> list[Ruling]:
+        """In the order in which they were made, which is the same in every archive that has them."""
+        found = sorted((*self._saying(Key.PREFERRED), *self._saying(Key.DISPUTED)), key=lambda entry: entry.made)
+        pairs = [(entry.value.split(), entry.key == Key.DISPUTED) for entry in found]
+        return [Ruling(int(kept), int(other), disputed) for (kept, other), disputed in pairs]
 
     @property
     def shown(self) -> int:
@@ -100,8 +124,10 @@ class StoredSheet:
     history: History
     shown: int  # the reading
     entries: dict[str, Entry]  # behind `said`
+    rivals: dict[str, tuple[str, ...]]  # what else may be right at an address of `said`, until a person says
     places: tuple[Place, ...]  # of each row
     fingerprint: bytes
+    lapse: str | None  # why the `continues` in `said` does not hold, as an error's code
 
     @property
     def damaged(self) -> bool:
@@ -149,7 +175,10 @@ class Summary:
     doubts: int
     questions: int  # those of the doubts that can change a score or a finding
     spellings: Mapping[str, str]  # of names that wait to be confirmed, by their addresses
-    continues: int | None
+    game_to: int
+    continues: int | None  # if that link holds
+    claimed: str  # when it was said to continue a sheet
+    lapse: str | None
     duplicate_of: int | None
     removed: bool
     packed: tuple[str, str] = field(repr=False)  # the plays under each counting; a list has no need to unpack them
@@ -171,3 +200,25 @@ class Summary:
     @property
     def unnamed(self) -> bool:
         return any(None in pair for pair in self.pairs)
+
+
+class Claim(NamedTuple):
+    """That a sheet continues an earlier one's unfinished game."""
+
+    sheet: int
+    earlier: int
+    made: str
+
+
+class Misfit(NamedTuple):
+    """Why a claim does not hold, as an error's code and details."""
+
+    code: str
+    details: dict[str, object]
+
+
+class Notice(NamedTuple):
+    """Something that a person should know of a change that was made. `kind` names its text."""
+
+    kind: str
+    about: tuple[str, ...]

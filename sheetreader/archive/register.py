@@ -26,6 +26,7 @@ class Kind(StrEnum):
     DROP = "drop"  # an empty season that is wanted no more
     SEASON_RENAME = "season_rename"  # a season, and its new name
     CURRENT = "current"  # the season that photos go to; nothing for none
+    JOINED = "joined"  # the signature of a conflicted copy that has been taken in
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Register:
         self.started: dict[str, str] = {}  # seasons that exist even without a sheet, oldest first
         self.closed: set[str] = set()
         self.former_seasons: dict[str, str] = {}  # what a renamed season is called now
+        self.season_renamings: list[Statement] = []  # oldest first
         self.current: str | None = None
         for statement in statements:
             self._take(statement)
@@ -69,6 +71,13 @@ class Register:
     def season(self, name: str | None) -> str | None:
         """A season's own spelling, whatever the letter case of `name`."""
         return self.seasons.get(names.key(name), name) if name else None
+
+    def renamed_since(self, season: str, made: str) -> str:
+        """What the season that had this name at that time is called now. The name may be another's by now."""
+        for renaming in self.season_renamings:
+            if made < renaming.made and names.key(season) == names.key(renaming.key):
+                season = renaming.value
+        return season
 
     def is_closed(self, season: str | None) -> bool:
         return names.key(season or "") in self.closed
@@ -107,6 +116,7 @@ class Register:
                 self.closed.discard(key)
                 self._leave(key)
             case Kind.SEASON_RENAME:
+                self.season_renamings.append(said)
                 self._rename_season(key, said.value)
             case Kind.CURRENT:
                 self.current = self.season(said.key)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from sheetreader.archive import duplicates, histories, importing, merge_and_undo, spellings
+from sheetreader.archive import histories, importing, spellings
 from sheetreader.archive.archive import Archive
 from sheetreader.archive.derive import derive, load
-from sheetreader.archive.histories import Act
+from sheetreader.archive.entries import Act
 from sheetreader.archive.records import ALONE, Key, StoredSheet
 from sheetreader.errors import InputError, UnreadableError
 from sheetreader.model import names
@@ -24,10 +24,9 @@ def _take(store: Store, act: Act, was: StoredSheet, reading: Reading, corners: Q
         return
     if old is None:
         store.replace_reading(was.shown, reading)
+        derive(store, [history.id])
     else:
         act.add(history.id, Key.SHOWN, "" if history.borrows else ALONE, store.add_reading(photo.id, reading, corners))
-    if after := derive(store, history.id):
-        merge_and_undo.ask_if_alike_now(act, after, was.fingerprint, duplicates.SAME)
 
 
 def reread(archive: Archive, sheets: Sequence[int], jobs: int | None = None) -> Iterator[UnreadableError | None]:

@@ -1,5 +1,6 @@
 """Which of two photos a sheet is shown by, and what a new one changed."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sheetreader.archive.derive import readings_of, view
@@ -8,6 +9,7 @@ from sheetreader.archive.records import TYPED, History, StoredSheet
 from sheetreader.matching import cell_changes, fingerprints
 from sheetreader.matching.alignment import align
 from sheetreader.model.address import CellAddress, parse_address
+from sheetreader.model.moments import moment_in, seconds_between
 from sheetreader.model.reading import Reading, Row
 from sheetreader.model.sheet import Cell
 from sheetreader.storage.store import Store
@@ -17,7 +19,6 @@ MISSED_ROW = 6
 CELLS_OF_A_DEAL = 3  # a row with fewer numbers may be a header or a Razem that the reader took for one
 GROWTH_BEYOND_DOUBT = 2  # rows; a sheet that has grown by these is the later one, whatever the cameras' clocks say
 MURKIER_TIMES, MURKIER_BY = 2, 4  # unsure cells
-_NOT_OF_THE_PHOTO = ("no_tesseract",)  # in readings of format 1
 
 
 @dataclass(frozen=True)
@@ -95,18 +96,20 @@ def difference(one: Reading, other: Reading) -> Difference:
 
 def _flaws(reading: Reading, missed_rows: int) -> int:
     hidden = sum(ink.hidden for row in reading.rows for ink in row.cells)
-    troubles = [trouble for trouble in reading.troubles if trouble not in _NOT_OF_THE_PHOTO]
-    return UNSEEN_PART * len(troubles) + MISSED_ROW * missed_rows + hidden
+    return UNSEEN_PART * len(reading.troubles) + MISSED_ROW * missed_rows + hidden
 
 
 def _doubts(stored: StoredSheet) -> int:
     return sum(finding.severity == "doubt" for finding in stored.sheet.findings)
 
 
-def _last_seen(reading: Reading, others: list[Reading]) -> str | None:
-    """When the paper was last photographed in this state. A messenger's copy has no time, but its original may."""
-    alike = [other for other in others if other.taken_at and (other is reading or not difference(reading, other))]
-    return max((other.taken_at or "" for other in alike), default=None)
+def _last_seen(history: History, readings: Mapping[int, Reading], number: int) -> str | None:
+    """When the paper was last photographed in the state of this reading. A messenger's copy has no EXIF time, but
+    its original may. Its name tells only when it was sent, so names count where no such photo has a time."""
+    alike = [each for each in readings if each == number or not difference(readings[number], readings[each])]
+    times = [time for each in alike if (time := readings[each].taken_at)]
+    times = times or [time for each in alike if (time := moment_in(history.photo_of(each).source))]
+    return max(times, key=lambda time: seconds_between(times[0], time), default=None)
 
 
 def _is_later(change: Difference, times: tuple[str | None, str | None], had_reason: bool) -> bool:
@@ -116,8 +119,8 @@ def _is_later(change: Difference, times: tuple[str | None, str | None], had_reas
     """
     if abs(change.growth) >= GROWTH_BEYOND_DOUBT:
         return change.growth > 0
-    if times[0] and times[1] and times[0] != times[1]:
-        return times[1] > times[0]
+    if times[0] and times[1] and (seconds := seconds_between(times[0], times[1])):
+        return seconds > 0
     return change.growth >= 0 and bool(change.gained or change.rewritten or had_reason)
 
 
@@ -146,7 +149,7 @@ def better(store: Store, history: History, first: int, second: int) -> ChosenRea
     views = view(store, history, first, borrows=False), view(store, history, second, borrows=False)
     mends_old, mends_new = _mends(views[0], views[1]), _mends(views[1], views[0])
     if change or mends_old or mends_new:
-        times = _last_seen(old, list(readings.values())), _last_seen(new, list(readings.values()))
+        times = _last_seen(history, readings, first), _last_seen(history, readings, second)
         later = _is_later(change, times, had_reason=mends_old)
         if change or (mends_old if later else mends_new and all(times)):  # a rubbed-out cell seldom reads for sure
             return ChosenReading(second if later else first, news=True)

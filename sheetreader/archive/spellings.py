@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sheetreader.archive import summary
-from sheetreader.archive.derive import derive, record
+from sheetreader.archive.entries import record
 from sheetreader.archive.records import StoredSheet, Summary
 from sheetreader.archive.register import Kind, Register
 from sheetreader.model import names
 from sheetreader.model.address import NameAddress, parse_address
+from sheetreader.storage.records import Entry
 from sheetreader.storage.store import Store
 
 
@@ -80,16 +81,23 @@ def spread(store: Store, name: str, but: int | None = None) -> None:
     for sheet, address in places:
         if times[sheet] == 1:  # the same spelling twice on a sheet is two people
             record(store, sheet, {address: name}, "import")
-            derive(store, sheet)
 
 
-def named(store: Store, stored: StoredSheet, address: str, text: str) -> None:
+def named(store: Store, stored: StoredSheet, address: str, entry: Entry) -> None:
     """Follow up a name that a person gives to a sheet. `stored` is the sheet as it was before."""
-    place = parse_address(address)
+    place, text = parse_address(address), entry.value
     if not text or not isinstance(place, NameAddress):
         return
     before = Register.of(store).person(stored.sheet.players_at(place.row)[place.player])
     if before and before != text and names.key(before) == names.key(text):
-        store.state((Kind.RENAME, before, text))  # only the capitals were wrong
+        store.state((Kind.RENAME, before, text), made=entry.made)  # only the capitals were wrong
     elif names.key(summary.waiting_spellings(stored).get(address, "")) == names.key(text):
         spread(store, text, but=stored.id)
+
+
+def take_back(store: Store, entries: Iterable[Entry]) -> None:
+    """The change of capitals that came with any of these entries."""
+    said = {(entry.made, entry.value) for entry in entries}
+    for renaming in store.statements(Kind.RENAME):
+        if (renaming.made, renaming.value) in said and names.key(renaming.key) == names.key(renaming.value):
+            store.retract(renaming.act)

@@ -58,9 +58,12 @@ def dumps(stored: StoredSheet) -> str:
     sheet = stored.sheet
     written, rules = _plays(sheet, "written"), _plays(sheet, "rules")
     pairs = list(dict.fromkeys([sheet.players, *(play.players for play in (*written, *rules))]))
+    season, claim = stored.entries.get("season"), stored.entries.get("continues")
     figures = {
         "date": stored.date,
-        "season": stored.season,
+        "season": season and [season.value, season.made],
+        "game_to": sheet.house_rules.game_to,
+        "claim": claim and [claim.made, stored.lapse],
         "photographed": stored.reading.taken,
         "pairs": pairs,
         "games": [game.pkt for game in sheet.games],
@@ -77,14 +80,15 @@ def dumps(stored: StoredSheet) -> str:
     return "\n".join([json.dumps(figures), packed(written), "" if rules == written else packed(rules)])
 
 
-def _loaded(listed: Listed, register: Register) -> Summary:
+def loaded(listed: Listed, register: Register) -> Summary:
     head, written, by_rules = listed.summary.split("\n")
     figures = json.loads(head)
     pairs = [register.pair(pair) for pair in figures["pairs"]]
+    claimed, lapse = figures["claim"] or ("", None)
     return Summary(
         id=listed.id,
         date=figures["date"],
-        season=register.season(figures["season"]),
+        season=figures["season"] and register.season(register.renamed_since(*figures["season"])),
         photographed=figures["photographed"],
         players=list(pairs[0]),
         pairs=pairs,
@@ -94,7 +98,10 @@ def _loaded(listed: Listed, register: Register) -> Summary:
         doubts=figures["doubts"],
         questions=figures["questions"],
         spellings=figures["spellings"],
-        continues=listed.continues,
+        game_to=figures["game_to"],
+        continues=None if lapse else listed.continues,
+        claimed=claimed,
+        lapse=lapse,
         duplicate_of=listed.duplicate_of,
         removed=listed.removed,
         packed=(written, by_rules),
@@ -105,5 +112,5 @@ def read(store: Store, only: Sequence[int] | None = None, removed: bool | None =
     """Summaries in the order of play, those without a day first: of the sheets that count, of the `removed` ones,
     or with None of both."""
     register = Register.of(store)
-    found = [_loaded(listed, register) for listed in store.listed(only) if removed in (None, listed.removed)]
+    found = [loaded(listed, register) for listed in store.listed(only) if removed in (None, listed.removed)]
     return sorted(found, key=lambda sheet: (sheet.date or "", sheet.id))

@@ -1,17 +1,21 @@
-"""Checks the whole archive, and mends what can be mended."""
+"""Checks the whole archive, and mends what can be mended. What a repair replaces is set aside."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from sheetreader.archive import histories, importing, spellings
+from sheetreader.archive import histories, importing, joining, spellings
 from sheetreader.archive.archive import Archive
 from sheetreader.archive.derive import derive, empty_reading
-from sheetreader.errors import UnreadableError
+from sheetreader.errors import ArchiveError, UnreadableError
 from sheetreader.photo.pages import pages_of
-from sheetreader.storage import database, soundness
+from sheetreader.storage import database
+from sheetreader.storage.examination import examine
+from sheetreader.storage.folder import DATABASE, JOURNAL, require_archive
+from sheetreader.storage.records import StoredPhoto
+from sheetreader.storage.store import Store
 from sheetreader.system import batch
-from sheetreader.texts import Language, say
 
 
 @dataclass(frozen=True)
@@ -19,76 +23,98 @@ class Fault:
     kind: str
     mended: bool = False
     sheet: int | None = None
-    source: str = ""  # the name of the file that a photo came from
-    file: str | None = None
-
-    def message(self, lang: Language) -> str:
-        found = say(f"verify.{self.kind}", lang, id=self.sheet, source=self.source)
-        if self.kind == "said_lost":
-            return found
-        advice = "original" if self.kind.startswith("photo") else "repair"
-        return f"{found} {say('verify.mended' if self.mended else f'verify.{advice}', lang)}"
+    source: str = ""  # the file that it is about, by the name that a person knows
+    file: str | None = None  # a photo's name among the originals
+    tried: bool = False  # to mend it, in vain
 
 
-def _mend_database(folder: Path) -> Iterator[Fault]:
-    if not soundness.is_journal_whole(folder):
-        soundness.salvage(folder)
-    knows_all = soundness.is_journal_whole(folder)
-    database.rebuild(folder)
-    if knows_all:
-        return
-    archive = Archive(folder)
-    with archive.transaction() as store:
-        known = {photo.file for photo in store.photos() if photo.readings}
-    strays = [name for name in archive.originals.names() if name not in known]
-    list(importing.import_pages(archive, [(page, {}) for page in pages_of(map(archive.originals.path, strays))]))
-    yield Fault("said_lost", mended=True)
+def _record_faults(folder: Path, repair: bool) -> list[Fault]:
+    """Of the database and the journal."""
+    found = examine(folder / DATABASE, folder / JOURNAL)
+    faults = {
+        found.fault or "database_differs": bool(found.fault) or found.database_differs,
+        "journal_damaged": not found.fault and not found.journal.whole,
+        "said_lost": repair and found.loses,
+    }
+    if repair and any(faults.values()):
+        database.rewrite(folder)
+    return [Fault(kind, mended=repair) for kind, is_so in faults.items() if is_so]
 
 
-def _read_again(archive: Archive, number: int, reading: int) -> bool:
+def _figure_faults(archive: Archive, repair: bool) -> Iterator[Fault]:
+    if damaged := archive.read(Store.damaged_derived):
+        if repair:
+            archive.change(Store.forget, damaged)
+            archive.refresh()
+        yield Fault("database_differs", mended=repair)
+
+
+def _other_histories(archive: Archive, repair: bool) -> Iterator[Fault]:
+    for path in archive.unjoined():
+        try:
+            joined = joining.join(archive, path) if repair else None
+        except (ArchiveError, UnreadableError) as error:
+            if error.code not in ("no_backup", "cannot_open"):
+                raise
+            yield Fault("conflicted_copy", source=str(path), tried=True)
+            continue
+        yield Fault("conflicted_copy", mended=repair, source=str(path))
+        if joined and not joined.whole:
+            yield Fault("copy_damaged", mended=True, source=str(path))
+        if joined and joined.asking:
+            yield Fault("questions", mended=True, source=", ".join(map(str, sorted(joined.asking))))
+
+
+def _read_again(archive: Archive, photo: StoredPhoto, reading: int) -> bool:
     """In the damaged reading's place, so that what was said of its rows holds again."""
-    with archive.transaction() as store:
-        photo, corners = store.photo(number), store.corners(reading)
-    assert photo
     found = empty_reading()
     if photo.file:
-        known = archive.read(spellings.known)
-        read = batch.attempt(lambda page: importing.read_photo((page, corners), known), archive.page(photo))
-        if isinstance(read, UnreadableError):
+        read = partial(importing.read_photo, known=archive.read(spellings.known))
+        outcome = batch.attempt(read, (archive.page(photo), archive.read(Store.corners, reading)))
+        if isinstance(outcome, UnreadableError):
             return False
-        found = read
+        found = outcome
     with archive.transaction(write=True) as store:
         store.replace_reading(reading, found)
-        derive(store, histories.owner(store, photo))
+        derive(store, [histories.owner(store, photo)])
     return True
+
+
+def _photo_faults(archive: Archive, repair: bool) -> Iterator[Fault]:
+    with archive.transaction() as store:
+        photos = [(photo, histories.owner(store, photo)) for photo in store.photos()]
+    checked = set()
+    for photo, sheet in photos:
+        if photo.file and photo.file not in checked:
+            checked.add(photo.file)
+            if not archive.originals.is_sound(photo.file):
+                kind = "photo_damaged" if archive.originals.path(photo.file).exists() else "photo_missing"
+                yield Fault(kind, False, sheet, photo.source, photo.file)
+        for reading in photo.readings:
+            if archive.read(Store.reading, reading) is None:
+                mended = repair and _read_again(archive, photo, reading)
+                yield Fault("reading_damaged", mended, sheet, photo.source, photo.file, tried=repair and not mended)
+
+
+def _photos_without_a_sheet(archive: Archive, repair: bool) -> Iterator[Fault]:
+    """Each shows that a record was lost. A repair reads it anew."""
+    suspects = archive.originals.unaccounted({photo.file or "" for photo in archive.read(Store.photos)})
+    named_by_now = {photo.file for photo in archive.read(Store.photos)} if suspects else set()
+    for file in (file for file in suspects if file not in named_by_now):
+        path = archive.originals.path(file)
+        pages = [(page, dict[str, str]()) for page in pages_of([path])] if repair else []
+        sheets = [outcome.id for outcome in importing.import_pages(archive, pages, jobs=1) if outcome.id]
+        mended = bool(sheets) and archive.originals.is_sound(file)
+        yield Fault("photo_unfiled", mended, next(iter(sheets), None), str(path), file, tried=repair and not mended)
 
 
 def verify(folder: Path, repair: bool = False) -> Iterator[Fault]:
     """Each fault, as it is found."""
-    if kind := soundness.database_fault(folder):
-        lost = list(_mend_database(folder)) if repair else []
-        yield from (Fault(kind, mended=repair), *lost)
-        if not repair:
-            return
-    comparison = soundness.compare(folder)
-    if repair and (comparison.mended or comparison.journal_damaged):
-        database.rewrite(folder, comparison.mended)
-    if comparison.mended:
-        yield Fault("database_differs", mended=repair)
-    if comparison.journal_damaged:
-        yield Fault("journal_damaged", mended=repair)
+    require_archive(folder)
+    faults = _record_faults(folder, repair)
+    yield from faults
+    if any(fault.kind.startswith("database") and not fault.mended for fault in faults):
+        return  # the rest would rest on it
     archive = Archive(folder)
-    with archive.transaction() as store:
-        photos = [(photo, histories.owner(store, photo)) for photo in store.photos()]
-    sound: dict[str, bool] = {}
-    for photo, sheet in photos:
-        if photo.file and photo.file not in sound:
-            sound[photo.file] = archive.originals.is_sound(photo.file)
-            if not sound[photo.file]:
-                kind = "photo_damaged" if archive.originals.path(photo.file).exists() else "photo_missing"
-                yield Fault(kind, False, sheet, photo.source, photo.file)
-        with archive.transaction() as store:
-            damaged = [number for number in photo.readings if store.reading(number) is None]
-        for reading in damaged:
-            mended = repair and _read_again(archive, photo.id, reading)
-            yield Fault("reading_damaged", mended, sheet, photo.source, photo.file)
+    for check in (_figure_faults, _other_histories, _photo_faults, _photos_without_a_sheet):
+        yield from check(archive, repair)

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
@@ -78,10 +79,21 @@ def archive_folder(folder: Path | None) -> Path:
     return folder.expanduser() if folder else platformdirs.user_data_path("sheetreader", appauthor=False)
 
 
-def open_archive(folder: Path | None) -> "Archive":
+def open_archive(folder: Path | None, mention_copies: bool = True) -> "Archive":
+    """Its notices go to stderr, each once."""
     from sheetreader.archive.archive import Archive
+    from sheetreader.archive.records import Notice
 
-    return Archive(archive_folder(folder))
+    @cache
+    def notify(notice: Notice) -> None:
+        from sheetreader.reports.changes import notice_text
+
+        complain(notice_text(notice, chosen.lang))
+
+    archive = Archive(archive_folder(folder), notify)
+    for path in archive.unjoined() if mention_copies else ():
+        notify(Notice("conflicted_copy", (str(path),)))
+    return archive
 
 
 def print_json(record: dict[str, Any]) -> None:

@@ -33,30 +33,26 @@ def import_(
 ) -> None:
     """Read photos and store them in the archive."""
     from sheetreader.archive import folder_names, rereading, spellings
-    from sheetreader.archive.importing import import_pages
+    from sheetreader.archive.importing import import_pages, with_archives_as_one
     from sheetreader.archive.register import Register
     from sheetreader.reports.questions import needs_a_look
 
     said, archive = said | c.dated(date, season), c.open_archive(folder)
     pages = c.find_pages(paths, lang, leave_out=[archive.folder / name for name in ("photos", "waiting", "incoming")])
-    with archive.transaction() as store:
-        people = Register.of(store)
+    pages = with_archives_as_one(pages)
+    people = archive.read(Register.of)
     places = [(page, folder_names.said_by(page.folders, people) | said) for page in pages]
     counts, touched, failures = Counter[str](), set(), []
-    known_before, added = archive.read(spellings.known), set()
+    known_before = archive.read(spellings.known)
     outcomes = c.with_progress(import_pages(archive, places, known or [], jobs), len(pages), lang)
     for page, outcome in zip(pages, outcomes, strict=True):
         counts[outcome.result] += 1
         touched.add(outcome.id)
-        if outcome.result == "added":
-            added.add(outcome.id)
         if outcome.error:
             failures.append(f"{c.title_of(page, lang)}: {outcome.error.message(lang)}")
         _report(archive, page, outcome, as_json, lang)
     rereading.at_new_names(archive, known_before, jobs)
     sheets = archive.sheets()
-    for name in sorted({each.season or "" for each in sheets if each.id in added and people.is_closed(each.season)}):
-        c.complain(say("seasons.added_to_closed", lang, name=name))
     look = sum(sheet.id in touched and needs_a_look(sheet) for sheet in sheets)
     totals = {result: counts[result] for result in ("updated", "duplicate", "unreadable")}
     tell = c.complain if as_json else c.tell

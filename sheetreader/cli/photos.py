@@ -1,5 +1,6 @@
 """The commands about a stored sheet's photos."""
 
+import datetime
 from typing import Annotated
 
 import typer
@@ -36,8 +37,9 @@ def photos(
     for number, (shot, taken) in enumerate(archive.photos_taken(stored), 1):
         shown, path = stored.shown in shot.readings, shot.file and str(archive.originals.path(shot.file))
         if as_json:
+            added = datetime.datetime.fromisoformat(shot.added).isoformat(timespec="seconds")
             about = {"id": stored.id, "number": number, "source": shot.source, "page": shot.page, "photo": shot.file}
-            c.print_json(about | {"path": path, "taken": taken, "added": shot.added, "shown": shown})
+            c.print_json(about | {"path": path, "taken": taken, "added": added, "shown": shown})
         else:
             words = shot.source, taken, path or say("archive.typed", lang), shown and say("archive.shown", lang)
             c.tell(f"{number}. {', '.join(word for word in words if word)}")

@@ -61,7 +61,7 @@ def _tell_addresses(running: "Running", guard: "Guard", lang: Language) -> str:
 
 
 def _instance(folder: Path) -> "Instance":
-    from sheetreader.storage.database import plain_errors
+    from sheetreader.storage.folder import plain_errors
     from sheetreader.system.instance import Instance
 
     with plain_errors(folder):
@@ -72,6 +72,7 @@ def _instance(folder: Path) -> "Instance":
 def _open_or_mend(folder: Path, lang: Language) -> "Archive":
     """Whoever starts the page by a double-click cannot be sent to `verify --repair`. Mending destroys nothing."""
     from sheetreader.archive import verifying
+    from sheetreader.reports.safekeeping import fault_text
     from sheetreader.system.windowless import warn
 
     try:
@@ -79,7 +80,7 @@ def _open_or_mend(folder: Path, lang: Language) -> "Archive":
     except ArchiveError as error:
         if error.code not in ("database_missing", "archive_damaged"):
             raise
-    report = "\n".join(fault.message(lang) for fault in verifying.verify(folder, repair=True))
+    report = "\n".join(fault_text(fault, lang) for fault in verifying.verify(folder, repair=True))
     archive = c.open_archive(folder)
     threading.Thread(target=warn, args=[report, lang], daemon=True).start()
     return archive

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sheetreader.archive import summary
-from sheetreader.archive.links import as_seen_by, brought, leads_to, may_be
+from sheetreader.archive.links import as_seen_by, brought, may_be
 from sheetreader.archive.records import Counting, Play, StoredSheet, Summary
 from sheetreader.model.sheet import Score
 from sheetreader.storage.store import Store
@@ -48,6 +48,12 @@ class WholeGame:
     start: Score  # what it brought from before its first sheet
 
 
+def _leads_to(sheet: int, start: int | None, continues: dict[int, int | None]) -> bool:
+    while start is not None and start != sheet:
+        start = continues.get(start)
+    return start == sheet
+
+
 def _is_before(other: Summary, sheet: Summary) -> bool:
     if other.date and sheet.date and other.date != sheet.date:
         return other.date < sheet.date
@@ -61,8 +67,8 @@ def _offers(sheet: Summary, sheets: Sequence[Summary]) -> list[Link]:
     for other in reversed(sheets):
         if other.id in taken or other.duplicate_of or not any(may_be(sheet.players, pair) for pair in other.pairs):
             continue
-        play = other.unfinished()
-        if play and may_be(sheet.players, play.players) and not leads_to(sheet.id, other.id, continues):
+        play = other.unfinished() if other.game_to == sheet.game_to else None
+        if play and may_be(sheet.players, play.players) and not _leads_to(sheet.id, other.id, continues):
             found.append(Link(other, as_seen_by(sheet.players, play.players, play.score)))
     return sorted(found, key=lambda link: not _is_before(link.sheet, sheet))
 

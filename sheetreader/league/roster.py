@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from sheetreader.archive import summary
-from sheetreader.archive.derive import derive, record
+from sheetreader.archive.entries import record
 from sheetreader.archive.records import Summary
 from sheetreader.archive.register import Kind, Register, Renaming
 from sheetreader.archive.spellings import every, members, spread, waiting
@@ -59,7 +59,6 @@ def confirm(store: Store, places: Iterable[tuple[int, str]], name: str) -> None:
     waits = {place for each in waiting(summary.read(store)) for place in each.places}
     for sheet, address in sorted(waits.intersection(places)):
         record(store, sheet, {address: name})
-        derive(store, sheet)
 
 
 def enrol(store: Store, people: Sequence[str]) -> list[str]:
@@ -118,13 +117,6 @@ def preview(store: Store, old: str, new: str) -> Preview:
     return Preview(one, _career(other, {person, other}, sheets), _career(other, {other}, sheets), tuple(together))
 
 
-def _relink(store: Store) -> None:
-    """Which side a carried score belongs to depends on who is who."""
-    for listed in store.listed():
-        if listed.continues:
-            derive(store, listed.id)
-
-
 def rename(store: Store, old: str, new: str) -> Preview:
     """Call a player by another name; if someone has that name, the two become one. A spelling that was merged
     into someone else is set apart again by renaming it to itself."""
@@ -133,8 +125,14 @@ def rename(store: Store, old: str, new: str) -> Preview:
         store.state((Kind.APART, change.new, ""))
     elif change.old != change.new:
         store.state((Kind.RENAME, change.old, change.new))
-    _relink(store)
     return change
+
+
+def _builds_on(later: Renaming, earlier: Renaming) -> bool:
+    """Whether the later one would come to mean something else without the earlier."""
+    takes_the_old_name = names.key(later.new) == names.key(earlier.old)
+    needs_the_new_name = not earlier.merged and names.key(earlier.new) in (names.key(later.old), names.key(later.new))
+    return takes_the_old_name or needs_the_new_name
 
 
 def undo(store: Store, act: int | None = None) -> Renaming | None:
@@ -142,6 +140,8 @@ def undo(store: Store, act: int | None = None) -> Renaming | None:
     renamings = [each for each in Register.of(store).renamings if act in (None, each.act)]
     if not renamings:
         return None
+    for later in Register.of(store).renamings:
+        if later.act > renamings[-1].act and _builds_on(later, renamings[-1]):
+            raise InputError("renamed_since", {"old": later.old, "new": later.new})
     store.retract(renamings[-1].act)
-    _relink(store)
     return renamings[-1]

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from sheetreader.archive import editing, summary
-from sheetreader.archive.derive import derive, record
 from sheetreader.archive.records import Summary
 from sheetreader.archive.register import Kind, Register
 from sheetreader.errors import ArchiveError, InputError
@@ -140,12 +139,7 @@ def rename(store: Store, old: str, new: str) -> str:
         raise missing(seasons, old)
     if taken and taken != season:
         raise InputError("season_taken", {"name": taken.name})
-    members = [sheet.id for sheet in summary.read(store, removed=None) if sheet.season == season.name]
-    store.state((Kind.SEASON_RENAME, season.name, new))
-    if taken is None:
-        for sheet in members:
-            record(store, sheet, {"season": new}, "import")
-            derive(store, sheet)
+    store.state((Kind.SEASON_RENAME, season.name, new), made=store.now(after=store.last_made("season")))
     return new
 
 

@@ -75,11 +75,19 @@ def cell_rewritten(said: str, then: Ink | None, now: Ink) -> bool:
     if now.hidden or _allows(now, said) >= RULED_OUT:
         return False
     if then is None or then.hidden:
-        return bool(value_of(now.text)) and (not value_of(said) or _allows(now, now.text) >= SURE)
+        return bool(value_of(now.text)) and not value_of(said)
     if _allows(now, then.text) < UNLIKELY and reads_otherwise(then, now):
         return True
     was_open = _allows(then, said) >= WAS_OFFERED
     return was_open and _allows(now, now.text) >= SURE and _allows(now, said) < _allows(then, said) / MUCH_LESS
+
+
+def contradicts_typed(said: str, then: Ink | None, now: Ink) -> bool:
+    """Whether a photo surely shows another number than a person typed where no photo showed any. Either the reader
+    or the typist slipped, or the players changed it, and only a person can tell."""
+    if now.hidden or (then and not then.hidden) or not (value_of(said) and value_of(now.text)):
+        return False
+    return _allows(now, said) < RULED_OUT and _allows(now, now.text) >= SURE
 
 
 def rewritten(address: Address, said: str, then: Row | None, now: Row) -> bool:

@@ -1,6 +1,6 @@
 """Narrows thousands of stored sheets down to the few that a new one is lined up with."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
@@ -19,23 +19,34 @@ def _values(prints: bytes) -> np.ndarray:
     return np.where(values == UNSEEN, 0, values)
 
 
-def shortlist(new: bytes, stored: Mapping[int, bytes]) -> list[int]:
-    """The few sheets that are worth lining up with a new one: those that agree with it most, at whatever shift, and
-    those that fit it best from the first row on. Among equals the newest come first."""
-    sheets = sorted(stored, reverse=True)
-    theirs, mine = _values(b"".join(stored[sheet] for sheet in sheets)), _values(new)[0]
-    if not sheets or not mine.any():
-        return []
-    weights = np.array([AGREES[column.role] for column in COLUMNS], np.float32)
-    shifts = range(-MOST_CUT_ROWS, MOST_CUT_ROWS + 1)
-    agreement = np.zeros((len(shifts), len(sheets)), np.float32)
-    by_cell = np.ascontiguousarray(theirs.transpose(1, 2, 0))
-    for row, column in zip(*np.nonzero(mine), strict=True):
-        for index, shift in enumerate(shifts):
-            if 0 <= row + shift < ROWS:
-                agreement[index] += weights[column] * (by_cell[row + shift, column] == mine[row, column])
-    both_written = (theirs.any(2) & mine.any(1))[..., None]
-    fit = agreement[shifts.index(0)] + DIFFERS / 2 * ((theirs != mine) & both_written).sum((1, 2))
-    most = agreement.max(0)
-    chosen = [*np.argsort(-most, kind="stable")[:SHORTLIST], *np.argsort(-fit, kind="stable")[:SHORTLIST]]
-    return list(dict.fromkeys(sheets[index] for index in chosen if most[index] > 0))
+class Shortlist:
+    """An index of fingerprints by their numbers, built as far as it is asked."""
+
+    def __init__(self, stored: Mapping[int, bytes]) -> None:
+        self.sheets = np.array(sorted(stored, reverse=True))  # so that among equals the newest come first
+        values = _values(b"".join(stored[sheet] for sheet in self.sheets.tolist()))
+        self.by_cell = np.ascontiguousarray(values.transpose(2, 1, 0))  # (column, row, sheet)
+        self.written = self.by_cell.max(0) > 0  # (row, sheet)
+        self._places: dict[tuple[int, int], np.ndarray] = {}
+
+    def _places_of(self, column: int, value: int) -> np.ndarray:
+        """Where a number stands in a column, as indices into the flattened (row, sheet)."""
+        if (column, value) not in self._places:
+            self._places[column, value] = np.flatnonzero(self.by_cell[column] == value)
+        return self._places[column, value]
+
+    def like(self, new: bytes, but: Collection[int] = ()) -> list[int]:
+        """The few sheets that are worth lining up with a new one: those that agree with it most, at whatever shift,
+        and those that fit it best from the first row on."""
+        mine, count = _values(new)[0], len(self.sheets)
+        by_shift = np.zeros((2 * ROWS, count), np.float32)  # row ROWS is for no shift
+        for row, column in np.argwhere(mine).tolist():
+            places = self._places_of(column, int(mine[row, column]))
+            by_shift.reshape(-1)[places + (ROWS - row) * count] += AGREES[COLUMNS[column].role]
+        rows = np.flatnonzero(mine.any(1))
+        differing = (self.by_cell[:, rows] != mine[rows].T[..., None]) & self.written[rows]
+        fit = by_shift[ROWS] + DIFFERS / 2 * differing.sum((0, 1), np.int16)
+        most = by_shift[ROWS - MOST_CUT_ROWS : ROWS + MOST_CUT_ROWS + 1].max(0)
+        allowed = np.flatnonzero((most > 0) & ~np.isin(self.sheets, list(but)))
+        best = [allowed[np.argsort(-measure[allowed], kind="stable")[:SHORTLIST]] for measure in (most, fit)]
+        return list(dict.fromkeys(self.sheets[np.concatenate(best)].tolist()))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from sheetreader.errors import UnreadableError
-from sheetreader.photo.signatures import ENDINGS, HEAD_BYTES, READABLE, kind_by_head
+from sheetreader.photo.signatures import ENDINGS, HEAD_BYTES, RAW_ENDINGS, READABLE, kind_by_head
 from sheetreader.photo.sources import InMemory, Source, Zipped, members, seekable, size_of
 
 if TYPE_CHECKING:
@@ -67,6 +67,8 @@ def kind_of(source: Source) -> str:
     """The file's format by its content, as its usual ending. Any other file is refused, by its kind if that shows."""
     head = head_of(source)
     kind = kind_by_head(head)
+    if kind == "tif" and source.suffix.lower() in RAW_ENDINGS:
+        kind = "raw"
     if kind == "zip" and not isinstance(source, Zipped) and not _holds_photos(source):
         raise UnreadableError("zip_no_photos")
     if kind is not None and kind not in READABLE:

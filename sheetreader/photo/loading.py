@@ -28,6 +28,10 @@ PDF_SIDE = 3000  # pixels along a PDF page's longer side, in which its cells' co
 USUAL_SIDE = 2000
 DECODED_AT_ONCE = 1 << 23  # bytes; between blocks the decoder waits for the thread that loads the networks
 BAND_PIXELS = 2_000_000
+_TIME_TAGS = (  # each with that of its offset from UTC, which may be missing or blank
+    (ExifTags.Base.DateTimeOriginal, ExifTags.Base.OffsetTimeOriginal),
+    (ExifTags.Base.DateTime, ExifTags.Base.OffsetTime),
+)
 _SIDEWAYS = (5, 6, 7, 8)  # the EXIF orientations that swap width and height
 
 
@@ -72,8 +76,10 @@ def _exif(image: Image.Image) -> tuple[int, datetime.datetime | None]:
     with suppress(*DECODING_ERRORS):  # a photo with broken metadata is still a photo
         exif = image.getexif()
         orientation = int(exif.get(ExifTags.Base.Orientation, 1))
-        stamp = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.DateTimeOriginal) or exif.get(ExifTags.Base.DateTime)
+        tags = {**exif, **exif.get_ifd(ExifTags.IFD.Exif)}
+        stamp, offset = next(((tags[time], tags.get(zone)) for time, zone in _TIME_TAGS if tags.get(time)), ("", ""))
         taken = datetime.datetime.fromisoformat(str(stamp)[:19].replace(":", "-", 2))
+        taken = taken.replace(tzinfo=datetime.datetime.strptime(str(offset)[:6], "%z").tzinfo)
     return orientation, taken
 
 
@@ -81,6 +87,14 @@ def _refuse_huge(image: Image.Image) -> None:
     limit = MOST_WEB_PIXELS if image.format in ("WEBP", "AVIF") else MOST_PIXELS
     if image.width * image.height > limit:
         raise UnreadableError("too_many_pixels", {"limit": limit // 10**6})
+
+
+def _refuse_raw(tiff: Image.Image) -> None:
+    """Many RAW files are TIFFs whose first picture is a thumbnail, with the sensor's data in a directory beneath."""
+    tags = tiff.getexif()
+    is_thumbnail = tags.get(ExifTags.Base.NewSubfileType) == 1 and ExifTags.Base.SubIFDs in tags
+    if is_thumbnail or ExifTags.Base.DNGVersion in tags:
+        raise UnreadableError("not_an_image", {"kind": "raw"})
 
 
 def _upright(image: Image.Image, size: tuple[int, int], side: int, mode: str) -> Photo:
@@ -97,6 +111,7 @@ def _upright(image: Image.Image, size: tuple[int, int], side: int, mode: str) ->
 def _load_image(source: Source, number: int, side: int, mode: str) -> Photo:
     with open_image(source) as image:
         if image.format == "TIFF":
+            _refuse_raw(image)
             image.seek(number - 1)
         _refuse_huge(image)
         size = image.size

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from sheetreader.errors import UnreadableError
+from sheetreader.photo import takeout
 from sheetreader.photo.formats import head_of, page_count
-from sheetreader.photo.signatures import ENDINGS, READABLE, kind_by_head
+from sheetreader.photo.signatures import ENDINGS, RAW_ENDINGS, READABLE, kind_by_head
 from sheetreader.photo.sources import InMemory, Source, Zipped, members
 
 # What systems and NAS boxes keep for themselves. It is left out in silence.
@@ -21,7 +22,6 @@ _HOUSEKEEPING = re.compile(
 )
 # What galleries call their folders of small copies. A person might too, so these are named as skipped.
 _THUMBNAILS = re.compile(r"_*(thumbs?|thumbnails?|miniatury|miniaturki)", re.IGNORECASE)
-_RAW_ENDINGS = (".dng", ".nef", ".arw", ".pef", ".srw")  # these start as a TIFF does, whose picture is a thumbnail
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def _in_natural_order(name: str) -> list[str]:
 
 
 def _kind(source: Source) -> str | None:
-    if source.suffix.lower() in _RAW_ENDINGS:
+    if source.suffix.lower() in RAW_ENDINGS:
         return "raw"
     try:
         return kind_by_head(head_of(source))
@@ -84,15 +84,17 @@ def _add_zip(found: Found, path: Path | InMemory, named: bool) -> None:
         found.pages.append(Page(path, named=named))
         return
     before = len(found.pages)
-    thumbnails = set()
+    left_out = set()
     for member in sorted(inside, key=lambda member: [_in_natural_order(part) for part in member.parts]):
         if any(map(_HOUSEKEEPING.fullmatch, member.parts)):
             continue
         if any(map(_THUMBNAILS.fullmatch, member.parts[:-1])):
-            thumbnails.add(str(member).removesuffix(f"/{member.name}"))
+            left_out.add((str(member).removesuffix(f"/{member.name}"), "thumbnails"))
+        elif takeout.is_bin(_folders(member)):
+            left_out.add((str(member).removesuffix(f"/{member.name}"), "bin"))
         else:
             _add_found(found, member)
-    found.skipped.extend(Skipped(folder, "thumbnails") for folder in sorted(thumbnails))
+    found.skipped.extend(Skipped(*each) for each in sorted(left_out))
     if len(found.pages) == before and not named:
         found.skipped.append(Skipped(str(path), "zip_no_photos"))
 
@@ -132,6 +134,8 @@ def _add_folder(found: Found, top: Path, leave_out: set[Path]) -> None:
                 _add_found(found, path)
             elif _THUMBNAILS.fullmatch(path.name):
                 found.skipped.append(Skipped(str(path), "thumbnails"))
+            elif takeout.is_bin((*_folders(path), path.name)):
+                found.skipped.append(Skipped(str(path), "bin"))
             elif path.is_symlink():
                 waiting.append(path)
             else:

@@ -5,6 +5,7 @@ import re
 HEAD_BYTES = 1024
 READABLE = frozenset("jpg png tif webp avif heic bmp pdf".split())
 ENDINGS = frozenset(".jpg .jpeg .jpe .jfif .mpo .png .heic .heif .hif .webp .avif .tif .tiff .bmp .pdf".split())
+RAW_ENDINGS = (".dng", ".nef", ".arw", ".pef", ".srw")  # these start as a TIFF does, whose picture is a thumbnail
 
 # The first match counts. A kind that is not READABLE has its name in the texts, as `kind.NAME`.
 _SIGNATURES = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sheetreader.archive.records import StoredSheet
+from sheetreader.archive.records import Notice, StoredSheet
 from sheetreader.archive.retakes import CellChange
 from sheetreader.model.sheet import Sheet
 from sheetreader.output import messages
@@ -54,3 +54,7 @@ def last_act(stored: StoredSheet, lang: Language) -> str | None:
 
 def season_done(action: str, name: str, lang: Language) -> str:
     return say(f"seasons.done_{action if name else 'none'}", lang, name=name)
+
+
+def notice_text(notice: Notice, lang: Language) -> str:
+    return say(f"notice.{notice.kind}", lang, about=notice.about)

@@ -154,13 +154,17 @@ def _answers(store: Store, stored: StoredSheet, address: Address, lang: Language
 def prompt(store: Store, stored: StoredSheet, address: Address, lang: Language) -> Prompt:
     """For any address: its open question, or else what it is called and what stands there."""
     title = questions.label(stored.sheet, str(address), lang)
-    replies = _replies(address, _answers(store, stored, address, lang))
+    disputed = str(address) in stored.rivals
+    answers = questions.answers(stored, str(address), lang) if disputed else _answers(store, stored, address, lang)
+    replies = _replies(address, answers)
     plain = Prompt(
         sentence=title[0].upper() + title[1:],
         replies=sorted(replies, key=_in_counting_order) if isinstance(address, CellAddress) else replies,
         field=None if corrections.choices(address) else questions.current(stored, str(address)),
         marked=next((q.marked for q in questions.open_questions(stored, lang) if q.address == str(address)), None),
     )
+    if disputed:
+        return replace(plain, sentence=say("prompt.disputed", lang), where=plain.sentence, is_question=True)
     if isinstance(address, NameAddress):
         return _about_a_name(store, stored, address, plain, lang)
     doubt = next((f for f in stored.sheet.findings if f.severity == "doubt" and f.address == address), None)

@@ -155,6 +155,10 @@ def _start_answers(sheet: Sheet, lang: Language) -> Answers:
 def answers(stored: StoredSheet, address: str, lang: Language) -> Answers:
     """What can be said at an address with one tap."""
     sheet, allowed = stored.sheet, corrections.choices(address)
+    if address in stored.rivals and not allowed:
+        versions = stored.said[address], *stored.rivals[address]
+        before = f"{say('word.sheet', lang)} " if address == "continues" else ""
+        return tuple((text, (text and before) + messages.shown(text, lang)) for text in versions)
     match parse_address(address):
         case CellAddress() as cell:
             return _cell_answers(sheet, cell, lang)
@@ -165,10 +169,14 @@ def answers(stored: StoredSheet, address: str, lang: Language) -> Answers:
             return tuple((text, closers.get(text) or say(f"word.{text or 'nothing'}", lang)) for text in allowed)
         case RuleAddress(rule) if allowed:
             return tuple((t, messages.rule_value(rule, v, lang)) for t, v in zip(allowed, CHOICES[rule], strict=True))
+        case SeenAddress("removed_elsewhere"):
+            return (("yes", say("ask.stays", lang)),)
         case SeenAddress(trouble) if trouble != "damaged_reading":
             return (("yes", say("ask.all_rows_seen" if trouble == "missing_row" else "ask.accept", lang)),)
         case NameAddress(player, number) if (pair := _pairs(sheet).get(number)) and (name := pair.spellings[player]):
             return ((name, name),)
+        case SheetAddress("continues") if stored.lapse:
+            return (("", say("links.none", lang)),)
         case SheetAddress("start"):
             return _start_answers(sheet, lang)
         case SheetAddress("date") if not current(stored, address):

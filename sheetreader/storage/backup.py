@@ -1,33 +1,31 @@
-"""The whole archive as one ZIP: a journal, and the photos under the names that they have in the folder."""
+"""Backups: the whole archive as one ZIP of a journal and the photos, restoring one, and undoing that."""
 
 import datetime
 import io
-import shutil
 import zipfile
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
 from sheetreader.errors import ArchiveError
-from sheetreader.storage import database, waiting
-from sheetreader.storage.journal import JOURNAL_NAME, SET_ASIDE, Change, changes_in, edition_of
-from sheetreader.storage.originals import NAME, Originals
-from sheetreader.storage.schema import KEPT
-from sheetreader.system.whole_files import write_whole
+from sheetreader.storage import copies, database, journal, waiting
+from sheetreader.storage.examination import examine
+from sheetreader.storage.folder import DATABASE, JOURNAL, SET_ASIDE, aside, plain_errors
+from sheetreader.storage.originals import Originals
+from sheetreader.storage.rows import Rows, files_in
+from sheetreader.system.whole_files import move, write_whole
 
-BEFORE_RESTORE = "before-restore.txt"  # the ending of the journal that a restore sets aside
-LONGEST_JOURNAL = 1_000_000_000  # bytes; some 50,000 photos' worth
-CHUNK = 1 << 20
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError)
+# The endings of the journals that are set aside
+BEFORE_RESTORE = "before-restore.txt"
+BEFORE_UNDO = "before-undo.txt"
+_RETURNED_TO = ".returned"  # added to the name of one that the archive has gone back to
 
 
 @dataclass(frozen=True)
 class Contents:
     made: datetime.datetime
     photos: int
+    whole: bool  # whether it can be restored
 
 
 class _Pipe(io.RawIOBase):
@@ -46,98 +44,79 @@ class _Pipe(io.RawIOBase):
         return b"".join(parts)
 
 
-def packed(folder: Path) -> Iterator[bytes]:
+def rows_of(folder: Path) -> Rows:
+    """What a backup holds. A row that has changed in the database alone comes from the journal."""
+    return examine(folder / DATABASE, folder / JOURNAL).histories[0]
+
+
+def packed(folder: Path, rows: Rows) -> Iterator[bytes]:
     """The bytes of a backup."""
-    with database.transaction(folder) as (db, _):
-        journal = b"".join(edition_of(database.kept_rows(db), 0))
     originals, pipe = Originals(folder), _Pipe()
-    files = [*folder.glob(f"{waiting.FOLDER}/*"), *map(originals.path, originals.names())]
+    photos = sorted({*(named := files_in(rows)), *originals.unaccounted(named)})
+    files = [*folder.glob(f"{waiting.FOLDER}/*"), *map(originals.path, photos)]
     with zipfile.ZipFile(pipe, "w", strict_timestamps=False) as out:
-        out.writestr(JOURNAL_NAME, journal, zipfile.ZIP_DEFLATED)
+        out.writestr(JOURNAL, b"".join(journal.lines_of(rows)), zipfile.ZIP_DEFLATED)
         for path in files:
             try:
                 out.write(path, path.relative_to(folder).as_posix())
-            except FileNotFoundError:  # an upload that has become a sheet meanwhile
+            except FileNotFoundError:  # a lost photo, or an upload that has become a sheet meanwhile
                 continue
             yield pipe.drained()
     yield pipe.drained()
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
-    try:
-        with zipfile.ZipFile(path) as backup:
-            methods = {info.compress_type for info in backup.infolist()} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
-            if methods or backup.getinfo(JOURNAL_NAME).file_size > LONGEST_JOURNAL:
-                raise ArchiveError("no_backup")
-            yield backup
-    except (*_ZIP_ERRORS, FileNotFoundError, IsADirectoryError) as error:
-        raise ArchiveError("no_backup") from error
-
-
-def _is_plain(change: Change) -> bool:
-    """A photo's name becomes a path, so it must be a hash."""
-    photo = KEPT["shots"].index("photo")
-    names = [values[photo] for table, values in change.rows if table == "shots" and values[photo] is not None]
-    scalars = all(value is None or isinstance(value, int | str) for _, values in change.rows for value in values)
-    return scalars and all(NAME.fullmatch(str(name)) for name in names)
-
-
-def _whole_journal(file: IO[bytes]) -> list[Change]:
-    changes = list(changes_in(file))
-    if not changes or not all(change and _is_plain(change) for change in changes):
-        raise ArchiveError("no_backup")
-    return [change for change in changes if change]
-
-
 def contents(path: Path) -> Contents:
     """Raises ArchiveError if the file is no backup."""
-    with _opened(path) as backup, backup.open(JOURNAL_NAME) as file:
-        rows = [row for change in _whole_journal(file) for row in change.rows]
-        photo = KEPT["shots"].index("photo")
-        photos = {values[photo] for table, values in rows if table == "shots"} - {None}
-        return Contents(datetime.datetime(*backup.getinfo(JOURNAL_NAME).date_time), len(photos))
+    with copies.opened(path) as copy:
+        return Contents(copy.made, len(files_in(copy.histories[0])), copy.whole)
 
 
-def _target(originals: Originals, member: str) -> Path | None:
-    """Where a member belongs, unless it is there already. Its name is never used as a path."""
-    name = member.rpartition("/")[2]
-    if NAME.fullmatch(name):
-        return None if originals.is_sound(name) else originals.path(name)
-    if member == f"{waiting.FOLDER}/{name}" and waiting.TOKEN.fullmatch(name):
-        return waiting.path(originals.folder, name)
-    return None
+def _replace(folder: Path, path: Path, ending: str) -> list[str]:
+    with copies.opened(path) as copy:
+        if not copy.whole:
+            raise ArchiveError("backup_damaged", {"path": path})
+        rows, originals = copy.histories[0], Originals(folder)
+
+        def keeping_numbers(present: Rows) -> Rows:
+            """A number that was given out is never given to another sheet."""
+            write_whole(aside(folder, ending), journal.lines_of(present))
+            return {key: values for key, values in present.items() if key[0] == "sheets"} | rows
+
+        with plain_errors(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+        with originals.arriving(files_in(rows)):
+            lost = copy.bring_files(originals, rows)
+            database.rewrite(folder, keeping_numbers)
+    return lost
 
 
-def _chunks(backup: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
-    with backup.open(member) as file:
-        yield from iter(lambda: file.read(CHUNK), b"")
+def restore(folder: Path, path: Path) -> list[str]:
+    """Put the archive back as it was. What it holds now is set aside, and no photo is deleted.
 
-
-def restore(folder: Path, path: Path) -> None:
-    """Put the archive back as it was. What it holds now is set aside, and no photo is deleted."""
-    originals = Originals(folder)
-    with database.plain_errors(folder), _opened(path) as backup:
-        with backup.open(JOURNAL_NAME) as file:
-            changes = _whole_journal(file)
-        wanted = [(member, to) for member in backup.infolist() if (to := _target(originals, member.filename))]
-        if sum(member.file_size for member, _ in wanted) > shutil.disk_usage(folder).free:
-            raise ArchiveError("archive_full")
-        for member, target in wanted:
-            write_whole(target, _chunks(backup, member), originals.scratch())
-    database.adopt(folder, changes, BEFORE_RESTORE)
+    Returns the names of the photos that are damaged or missing in the backup, and that the archive lacks too.
+    """
+    return _replace(folder, path, BEFORE_RESTORE)
 
 
 def earlier_states(folder: Path) -> dict[str, datetime.datetime]:
-    """What restoring has set aside, by its name, the newest first."""
-    paths = sorted((folder / SET_ASIDE).glob(f"*.{BEFORE_RESTORE}"), reverse=True)
-    return {path.name: datetime.datetime.fromtimestamp(path.stat().st_mtime) for path in paths}
+    """What restoring and undoing have set aside, by its name, the newest first."""
+    paths = [path for ending in (BEFORE_RESTORE, BEFORE_UNDO) for path in folder.glob(f"{SET_ASIDE}/*.{ending}")]
+    return {path.name: datetime.datetime.fromtimestamp(path.stat().st_mtime) for path in sorted(paths, reverse=True)}
 
 
-def go_back(folder: Path, name: str) -> None:
-    """Undo a restore; `name` is one of `earlier_states`."""
-    if name not in earlier_states(folder):
-        raise ArchiveError("no_backup")
-    with database.plain_errors(folder), (folder / SET_ASIDE / name).open("rb") as file:
-        changes = _whole_journal(file)
-    database.adopt(folder, changes, BEFORE_RESTORE)
+def restores(folder: Path) -> int:
+    """How often the archive was replaced as a whole. A page from before that may show other sheets."""
+    return sum(1 for _ in folder.glob(f"{SET_ASIDE}/*.before-*"))
+
+
+def go_back(folder: Path, name: str | None = None) -> list[str]:
+    """To one of `earlier_states`; by default to before the last restore that is not undone yet."""
+    states = earlier_states(folder)
+    name = name or next((each for each in states if each.endswith(BEFORE_RESTORE)), "")
+    if name not in states:
+        raise ArchiveError("no_restore")
+    path = folder / SET_ASIDE / name
+    lost = _replace(folder, path, BEFORE_UNDO if name.endswith(BEFORE_RESTORE) else BEFORE_RESTORE)
+    with plain_errors(folder):
+        move(path, path.with_name(name + _RETURNED_TO))
+    return lost

@@ -1,124 +1,130 @@
-"""The journal: a text file with every row that the database keeps, from which a lost database is made again.
+"""The journal: a text file with every row that the archive keeps. The database is an index to it.
 
-A line is one transaction: a checksum, a space, and JSON. A later row replaces the earlier one of its table and id. The
-line is on disk before the database commits, so the database is never ahead. When the file is written anew, it gets a
-higher edition in its first line.
+A line is one transaction: a checksum, a space, and JSON. A later row replaces the earlier one of its table and id.
+Each line has a random id and names the line before it. So the last id stands for the whole history, and two copies of
+an archive that are changed apart never share it. Lines of format 2 have no ids.
 """
 
-import datetime
 import json
 import os
-import shutil
+import secrets
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from sheetreader.errors import ArchiveError
+from sheetreader.storage.rows import Rows
 from sheetreader.storage.schema import FORMAT, KEPT
-from sheetreader.system.whole_files import write_whole
 
-JOURNAL_NAME = "journal.txt"
-SET_ASIDE = "set-aside"
-Row = tuple[str, tuple[Any, ...]]  # a table's name, and the values of its columns in KEPT
+ID_BYTES = 12
+_TAIL = 64  # bytes that hold the last line's id
+
+
+def new_id() -> str:
+    return secrets.token_hex(ID_BYTES)
 
 
 @dataclass
-class Change:
-    rows: list[Row] = field(default_factory=list)
+class Transaction:
+    """One line of the journal."""
+
+    rows: Rows = field(default_factory=dict)
     sheets: set[int] = field(default_factory=set)  # whose derived figures it changed
+    after: str = ""
+    id: str = field(default_factory=new_id)
+
+    def line(self) -> bytes:
+        rows = [(table, dict(zip(KEPT[table], values, strict=True))) for (table, _), values in self.rows.items()]
+        data = {"format": FORMAT, "rows": rows, "sheets": sorted(self.sheets), "after": self.after, "id": self.id}
+        text = json.dumps(data, separators=(",", ":")).encode()
+        return b"%08x %s\n" % (zlib.crc32(text), text)
 
 
-def _line(data: dict[str, Any]) -> bytes:
-    text = json.dumps(data, separators=(",", ":")).encode()
-    return b"%08x %s\n" % (zlib.crc32(text), text)
+@dataclass(frozen=True)
+class Journal:
+    transactions: list[Transaction]  # those that can be read
+    whole: bool  # no line is damaged or missing between them
+    torn: bool  # the last line lacks its end, as when the power went while it was written
+
+    def rows(self, count: int | None = None) -> Rows:
+        """After all the transactions, or the first `count`."""
+        return {key: values for each in self.transactions[:count] for key, values in each.rows.items()}
+
+    def count_to(self, head: str) -> int | None:
+        """How many transactions lead up to the one with this id, if it is here."""
+        return next((at for at, each in enumerate(self.transactions, 1) if head and each.id == head), None)
+
+    @property
+    def head(self) -> str:
+        return self.transactions[-1].id if self.transactions else ""
 
 
-def _data(line: bytes) -> dict[str, Any] | None:
+def _transaction(data: dict[str, Any]) -> Transaction:
+    """Formats 2 and 3 keep the same columns. A format that changes them must convert the older rows here."""
+    if data.get("format", FORMAT) > FORMAT:
+        raise ArchiveError("archive_newer")
+    rows = {(table, row["id"]): tuple(row[column] for column in KEPT[table]) for table, row in data.get("rows", ())}
+    return Transaction(rows, set(map(int, data.get("sheets", ()))), data.get("after", ""), data.get("id", ""))
+
+
+def _parsed(line: bytes) -> Transaction | None:
     checksum, _, text = line.rstrip(b"\r\n").partition(b" ")
     if checksum != b"%08x" % zlib.crc32(text):
         return None
     try:
-        data = json.loads(text)
-    except ValueError:
-        return None
-    return data if isinstance(data, dict) else None
-
-
-def _change(line: bytes) -> Change | None:
-    if (data := _data(line)) is None:
-        return None
-    if data.get("format", FORMAT) != FORMAT:
-        raise ArchiveError("archive_newer")
-    try:
-        rows = [(table, tuple(row[column] for column in KEPT[table])) for table, row in data.get("rows", ())]
-        return Change(rows, set(map(int, data.get("sheets", ()))))
-    except (KeyError, TypeError, ValueError):
+        return _transaction(json.loads(text))
+    except (ValueError, KeyError, TypeError, AttributeError):
         return None
 
 
-def changes_in(file: IO[bytes]) -> Iterator[Change | None]:
-    """None for a damaged line."""
-    return map(_change, file)
+def parse(lines: Iterable[bytes]) -> Journal:
+    transactions, whole, torn, head = [], True, False, ""
+    for line in lines:
+        torn = not line.endswith(b"\n")
+        if transaction := _parsed(line):
+            whole &= transaction.after == head
+            head = transaction.id
+            transactions.append(transaction)
+        elif not torn:
+            whole = False
+    return Journal(transactions, whole, torn)
 
 
-def _change_line(change: Change) -> bytes:
-    rows = [(table, dict(zip(KEPT[table], values, strict=True))) for table, values in change.rows]
-    return _line({"rows": rows, "sheets": sorted(change.sheets)})
+def read(path: Path | None) -> Journal:
+    if path is None or not path.exists():
+        return parse([])
+    with path.open("rb") as file:
+        return parse(file)
 
 
-def edition_of(rows: Iterable[Row], edition: int) -> Iterator[bytes]:
-    """The lines of a whole journal."""
-    yield _line({"format": FORMAT, "edition": edition})
-    yield from (_change_line(Change([row])) for row in rows)
+def lines_of(rows: Rows, head: str | None = None) -> Iterator[bytes]:
+    """A new journal, whose last id may be given. Each row has a line to itself, so that damage costs little."""
+    after = ""
+    for key, values in rows.items():
+        transaction = Transaction({key: values}, after=after)
+        after = transaction.id
+        yield transaction.line()
+    yield Transaction(after=after, id=head or new_id()).line()
 
 
-def aside(folder: Path, ending: str) -> Path:
-    """A new place for a file that is about to be replaced."""
-    (folder / SET_ASIDE).mkdir(exist_ok=True)
-    return folder / SET_ASIDE / f"{datetime.datetime.now():%Y-%m-%d-%H%M%S-%f}.{ending}"
+def length(path: Path) -> int:
+    """In bytes."""
+    return path.stat().st_size if path.exists() else 0
 
 
-class Journal:
-    def __init__(self, folder: Path) -> None:
-        self.folder, self.path = folder, folder / JOURNAL_NAME
+def ends_at(path: Path, head: str, size: int) -> bool:
+    """Whether the file is this long and its last line has this id, without reading more than its end."""
+    if length(path) != size or not size:
+        return length(path) == size
+    with path.open("rb") as file:
+        file.seek(max(size - _TAIL, 0))
+        return f'"id":"{head}"'.encode() in file.read()
 
-    def length(self) -> int:
-        """In bytes."""
-        return self.path.stat().st_size if self.path.exists() else 0
 
-    def edition(self) -> int:
-        """0 for a journal that has only ever grown, or whose first line is damaged."""
-        if not self.length():
-            return 0
-        with self.path.open("rb") as file:
-            return int((_data(file.readline()) or {}).get("edition", 0))
-
-    def changes(self, start: int = 0) -> Iterator[Change | None]:
-        if self.length():
-            with self.path.open("rb") as file:
-                file.seek(start)
-                yield from changes_in(file)
-
-    def append(self, change: Change) -> None:
-        with self.path.open("ab") as file:
-            file.write(_change_line(change))
-            file.flush()
-            os.fsync(file.fileno())
-
-    def cut(self, length: int) -> None:
-        if self.length() > length:
-            os.truncate(self.path, length)
-
-    def cut_torn_line(self, start: int) -> None:
-        """A line without its end was being written when the power went; nobody was told that it was stored."""
-        with self.path.open("rb") as file:
-            file.seek(start)
-            whole = sum(len(line) for line in file if line.endswith(b"\n"))
-        self.cut(start + whole)
-
-    def replace(self, rows: Iterable[Row], edition: int) -> None:
-        if self.length():
-            shutil.copyfile(self.path, aside(self.folder, JOURNAL_NAME))
-        write_whole(self.path, edition_of(rows, edition))
+def append(path: Path, transaction: Transaction) -> None:
+    with path.open("ab") as file:
+        file.write(transaction.line())
+        file.flush()
+        os.fsync(file.fileno())

@@ -52,5 +52,5 @@ class Listed(NamedTuple):
     id: int
     removed: bool
     duplicate_of: int | None  # the sheet that it may be a copy of, while nobody has said
-    continues: int | None
+    continues: int | None  # as claimed; whether that holds is in the summary
     summary: str

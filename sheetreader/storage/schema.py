@@ -1,5 +1,9 @@
 """The database's tables, format by format."""
 
+import sqlite3
+
+from sheetreader.errors import ArchiveError
+
 # What cannot be made again from the rest, with its columns. The journal holds every row of these tables.
 KEPT = {
     "sheets": ("id",),
@@ -10,6 +14,7 @@ KEPT = {
     "uploads": ("id", "token", "name", "received", "details"),
     "upload_pages": ("id", "upload", "state", "details"),
 }
+DERIVED = ("derived", "ledgers")  # a sheet's figures for lists, and its deals for exports
 
 _FORMAT_1 = (
     """CREATE TABLE sheets (
@@ -136,6 +141,30 @@ _FORMAT_2 = (
     "CREATE INDEX derived_by_continues ON derived (continues)",
 )
 
+_FORMAT_3 = (
+    "DROP TABLE journal",
+    "CREATE TABLE journal (id INTEGER PRIMARY KEY, head TEXT NOT NULL, length INTEGER NOT NULL)",
+    "DELETE FROM derived",
+    "ALTER TABLE derived ADD COLUMN checksum INTEGER",
+)
+
 # Step N leads from format N to N + 1. A released step never changes, and each format has a frozen archive in tests/.
-MIGRATIONS = (_FORMAT_1, _FORMAT_2)
+MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)
 FORMAT = len(MIGRATIONS)
+
+
+def format_of(db: sqlite3.Connection) -> int:
+    found: int = db.execute("PRAGMA user_version").fetchone()[0]
+    if found > FORMAT:
+        raise ArchiveError("archive_newer")
+    return found
+
+
+def migrate(db: sqlite3.Connection) -> int:
+    """Returns the format that it had, which is 0 for a new database."""
+    found = format_of(db)
+    for step in MIGRATIONS[found:]:
+        for statement in step:
+            db.execute(statement)
+    db.execute(f"PRAGMA user_version = {FORMAT}")
+    return found

@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,30 +11,62 @@ from typing import Any
 
 from sheetreader.model.reading import Quad, Reading
 from sheetreader.storage import codec, database
-from sheetreader.storage.journal import Change
+from sheetreader.storage.examination import read_rows
+from sheetreader.storage.journal import Transaction
 from sheetreader.storage.records import Entry, Listed, Statement, StoredPhoto
+from sheetreader.storage.rows import Rows, Values
 from sheetreader.storage.schema import KEPT
 
 LARGEST_ID = 2**62
 
 
-def now() -> str:
-    return datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+def now(after: str = "") -> str:
+    """In UTC, and later than `after`. It goes to the microsecond, so that it names an entry in any archive."""
+    moment = datetime.datetime.now(datetime.UTC)
+    if after:
+        moment = max(moment, datetime.datetime.fromisoformat(after) + datetime.timedelta(microseconds=1))
+    return moment.isoformat(timespec="microseconds")
+
+
+def _checksum(*figures: object) -> int:
+    return zlib.crc32(repr(figures).encode())
 
 
 class Store:
-    def __init__(self, db: Connection, change: Change) -> None:
-        self.db, self.change = db, change  # for this package alone
+    def __init__(self, db: Connection, written: Transaction) -> None:
+        self.db, self._written = db, written  # `db` is for this package alone
+        self.listed_before: dict[int, Listed | None] = {}  # each sheet that was derived anew, as it was until then
+        self._entries_changed: list[Entry] = []
+        self._kinds_changed: set[str] = set()
+        self._last_made = ""
+
+    def now(self, after: str = "") -> str:
+        """Never the same twice, however coarse the clock."""
+        self._last_made = now(max(after, self._last_made))
+        return self._last_made
+
+    def take_changes(self) -> tuple[list[Entry], set[str]]:
+        """The entries that were written or undone since the last call, and the kinds of such statements."""
+        changes = self._entries_changed, self._kinds_changed
+        self._entries_changed, self._kinds_changed = [], set()
+        return changes
+
+    def rows(self) -> Rows:
+        return read_rows(self.db, {})
 
     def put(self, table: str, **row: Any) -> int:
         """Add a row, or replace the one with its `id`. Returns the id."""
-        number: int = row.pop("id", None) or self._next_id(table)
-        values = number, *(row[column] for column in KEPT[table][1:])
-        database.put(self.db, (table, values))
-        self.change.rows.append((table, values))
+        number: int = row.pop("id", None) or self.next_id(table)
+        values: Values = number, *(row[column] for column in KEPT[table][1:])
+        database.put(self.db, {(table, number): values})
+        self._written.rows[table, number] = values
+        if table == "entries":
+            self._entries_changed.append(Entry(*values[:-1]))
+        elif table == "statements":
+            self._kinds_changed.add(row["kind"])
         return number
 
-    def _next_id(self, table: str) -> int:
+    def next_id(self, table: str) -> int:
         number: int = self.db.execute(f"SELECT coalesce(max(id), 0) + 1 FROM {table}").fetchone()[0]
         return number
 
@@ -48,11 +81,15 @@ class Store:
         query = "SELECT act, kind, key, value, made FROM statements WHERE NOT undone ORDER BY id"
         return [Statement(*row) for row in self.db.execute(query) if not kinds or row["kind"] in kinds]
 
-    def state(self, *said: tuple[str, str, str]) -> int:
-        """Record (kind, key, value)s as one act, and return its number."""
+    def next_statement_act(self) -> int:
         act: int = self.db.execute("SELECT coalesce(max(act), 0) + 1 FROM statements").fetchone()[0]
+        return act
+
+    def state(self, *said: tuple[str, str, str], made: str | None = None) -> int:
+        """Record (kind, key, value)s as one act, and return its number."""
+        act = self.next_statement_act()
         for kind, key, value in said:
-            self.put("statements", act=act, kind=kind, key=key, value=value, made=now(), undone=0)
+            self.put("statements", act=act, kind=kind, key=key, value=value, made=made or self.now(), undone=0)
         return act
 
     def retract(self, act: int) -> None:
@@ -69,7 +106,7 @@ class Store:
         return 0 < sheet < LARGEST_ID and self.db.execute(query, [sheet]).fetchone() is not None
 
     def add_photo(self, sheet: int, file: str | None, page: int, source: str) -> int:
-        return self.put("shots", sheet=sheet, photo=file, page=page, source=source, added=now())
+        return self.put("shots", sheet=sheet, photo=file, page=page, source=source, added=self.now())
 
     def _photos(self, condition: str, *values: object) -> list[StoredPhoto]:
         rows = self.db.execute(f"SELECT * FROM shots WHERE {condition} ORDER BY id", values).fetchall()
@@ -88,6 +125,9 @@ class Store:
     def photo(self, photo: int) -> StoredPhoto | None:
         return next(iter(self._photos("id = ?", photo)), None)
 
+    def photo_of(self, reading: int) -> StoredPhoto | None:
+        return next(iter(self._photos("id = (SELECT shot FROM readings WHERE id = ?)", reading)), None)
+
     def photo_at(self, file: str, page: int) -> StoredPhoto | None:
         return next(iter(self._photos("photo = ? AND page = ?", file, page)), None)
 
@@ -99,7 +139,7 @@ class Store:
 
     def reading(self, number: int) -> Reading | None:
         """None if it is damaged."""
-        row = self.db.execute("SELECT reading FROM readings WHERE id = ?", [number]).fetchone()
+        row = self.db.execute("SELECT CAST(reading AS BLOB) AS reading FROM readings WHERE id = ?", [number]).fetchone()
         try:
             return codec.loads(row["reading"]) if row else None
         except codec.DamagedError:
@@ -109,14 +149,11 @@ class Store:
         """The table's corners, if a person pointed them out for this reading."""
         row = self.db.execute("SELECT corners FROM readings WHERE id = ?", [reading]).fetchone()
         try:
-            return codec.quad(json.loads(row["corners"])) if row and row["corners"] else None
+            return tuple((x, y) for x, y in json.loads(row["corners"])) if row and row["corners"] else None
         except (ValueError, TypeError):
             return None
 
     # Entries about sheets
-
-    def next_entry(self) -> int:
-        return self._next_id("entries")
 
     def add_entry(self, entry: Entry) -> None:
         self.put("entries", **vars(entry), undone=0)
@@ -139,6 +176,14 @@ class Store:
     def entries_saying(self, key: str, value: object) -> list[Entry]:
         return self._entries("key = ? AND value = ?", key, str(value))
 
+    def entries_with(self, key: str) -> list[Entry]:
+        return self._entries("key = ?", key)
+
+    def last_made(self, key: str) -> str:
+        """When the newest entry with this key was made."""
+        made: str = self.db.execute("SELECT coalesce(max(made), '') FROM entries WHERE key = ?", [key]).fetchone()[0]
+        return made
+
     def entries_of_act(self, act: int) -> list[Entry]:
         return self._entries("id >= ? AND act = ?", act, act)
 
@@ -157,17 +202,33 @@ class Store:
             return []
         return [row["id"] for row in self.db.execute("SELECT id FROM sheets EXCEPT SELECT sheet FROM derived")]
 
+    def _note_derived(self, sheet: int) -> None:
+        self.listed_before.setdefault(sheet, next(iter(self.listed([sheet])), None))
+        self._written.sheets.add(sheet)
+
     def set_derived(self, checker: str, listed: Listed, fingerprint: bytes, deal_rows: str) -> None:
-        values = listed.id, checker, *listed[1:], fingerprint
-        self.db.execute("INSERT OR REPLACE INTO derived VALUES (?, ?, ?, ?, ?, ?, ?)", values)
+        self._note_derived(listed.id)
+        figures = int(listed.removed), listed.duplicate_of, listed.continues, listed.summary, fingerprint
+        values = listed.id, checker, *figures, _checksum(*figures, deal_rows)
+        self.db.execute("INSERT OR REPLACE INTO derived VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)
         self.db.execute("INSERT OR REPLACE INTO ledgers VALUES (?, ?)", [listed.id, deal_rows])
-        self.change.sheets.add(listed.id)
+
+    def damaged_derived(self) -> list[int]:
+        """The sheets whose derived figures have changed since they were made."""
+        query = """SELECT sheet, checksum, removed, duplicate_of, continues, summary, fingerprint, ledger
+                   FROM derived LEFT JOIN ledgers USING (sheet)"""
+        rows = self.db.execute(query)
+        return [sheet for sheet, checksum, *figures in rows if checksum != _checksum(*figures)]
+
+    def forget(self, sheets: Iterable[int]) -> None:
+        self.db.executemany("DELETE FROM derived WHERE sheet = ?", [(sheet,) for sheet in sheets])
 
     def set_unlisted(self, checker: str, sheet: int) -> None:
-        """For a number that has become part of another sheet."""
-        self.db.execute("INSERT OR REPLACE INTO derived (sheet, checker) VALUES (?, ?)", [sheet, checker])
+        """For a number that has become part of another sheet, or that a restore left without one."""
+        self._note_derived(sheet)
+        values = sheet, checker, _checksum(*[None] * 6)
+        self.db.execute("INSERT OR REPLACE INTO derived (sheet, checker, checksum) VALUES (?, ?, ?)", values)
         self.db.execute("DELETE FROM ledgers WHERE sheet = ?", [sheet])
-        self.change.sheets.add(sheet)
 
     def listed(self, only: Iterable[int] | None = None) -> list[Listed]:
         """Every sheet by its number, removed ones too; or `only` these."""
@@ -182,10 +243,16 @@ class Store:
     def continuing(self, sheet: int) -> list[int]:
         return [row["sheet"] for row in self.db.execute("SELECT sheet FROM derived WHERE continues = ?", [sheet])]
 
-    def fingerprints(self) -> dict[int, bytes]:
-        """Of the sheets that are not removed."""
-        query = "SELECT sheet, fingerprint FROM derived WHERE summary IS NOT NULL AND NOT removed ORDER BY sheet"
-        return {row["sheet"]: row["fingerprint"] for row in self.db.execute(query)}
+    def claiming(self) -> list[int]:
+        """The sheets that are said to continue another."""
+        return [row["sheet"] for row in self.db.execute("SELECT sheet FROM derived WHERE continues IS NOT NULL")]
+
+    def fingerprints(self, only: Iterable[int] | None = None) -> dict[int, bytes]:
+        """Of the sheets that are not removed; or `only` of these."""
+        query = "SELECT sheet, fingerprint FROM derived WHERE summary IS NOT NULL AND NOT removed"
+        if only is None:
+            return dict(self.db.execute(query).fetchall())
+        return dict(row for sheet in only for row in self.db.execute(f"{query} AND sheet = ?", [sheet]))
 
     def deal_rows(self) -> dict[int, str]:
         """Each sheet's deals as exports need them, by the sheet's number."""
@@ -194,5 +261,5 @@ class Store:
 
 @contextmanager
 def opened(folder: Path, write: bool = False) -> Iterator[Store]:
-    with database.transaction(folder, write) as (db, change):
-        yield Store(db, change)
+    with database.transaction(folder, write) as (db, written):
+        yield Store(db, written)

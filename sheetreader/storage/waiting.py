@@ -10,7 +10,6 @@ from typing import Literal
 
 from sheetreader.errors import UnreadableError
 from sheetreader.model.reading import Quad
-from sheetreader.storage import codec
 from sheetreader.storage.store import Store
 
 FOLDER = "waiting"
@@ -87,7 +86,7 @@ def _page(row: Row) -> UploadedPage:
         number=details["number"],
         state=row["state"],
         since=details["since"],
-        corners=codec.quad(details["corners"]) or None,
+        corners=tuple((x, y) for x, y in details["corners"] or ()) or None,
         error=details["error"] and UnreadableError(*details["error"]),
         result=details["result"],
         sheet=details["sheet"],

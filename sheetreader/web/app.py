@@ -7,6 +7,7 @@ from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 
 from sheetreader.archive.archive import Archive
+from sheetreader.archive.records import Notice
 from sheetreader.errors import InputError, SheetReaderError
 from sheetreader.output.html import STATIC
 from sheetreader.texts import Language, say
@@ -20,7 +21,7 @@ from sheetreader.web import (
     sheet_routes,
 )
 from sheetreader.web.guard import Guard, harden
-from sheetreader.web.site import MOST_UPLOAD, Site, language, page
+from sheetreader.web.site import MOST_UPLOAD, Site, language, page, refuse_a_form_of_another_archive
 from sheetreader.web.uploads import Uploads
 
 _NOT_FOUND = ("no_sheet", "bad_address", "no_season", "no_player")
@@ -57,12 +58,16 @@ def _failed(error: SheetReaderError) -> tuple[str, int]:
 def create_app(archive: Archive, guard: Guard, lang: Language) -> Flask:
     app = Flask(__name__, static_folder=STATIC)
     app.config["MAX_CONTENT_LENGTH"] = MOST_UPLOAD
-    app.extensions["sheetreader"] = Site(archive, Uploads(archive), guard, lang)
+    notices: list[Notice] = []
+    archive.notify = notices.append
+    app.extensions["sheetreader"] = Site(archive, Uploads(archive), guard, lang, notices=notices)
     app.extensions[program_routes.QUITTING] = threading.Event()
     app.before_request(once.Once().answer_a_repeat)  # first: a form that changed the secret has the old one
     app.teardown_request(once.let_repeats_through)
     app.before_request(guard.admit)
     app.before_request(_refuse_oversize)
+    for module in (sheet_routes, review_routes, season_routes):
+        app.before_request_funcs[module.routes.name].append(refuse_a_form_of_another_archive)
     for finish in (harden, guard.pair, _typed, once.remember_the_answer):
         app.after_request(finish)
     app.register_error_handler(HTTPException, _refused)

@@ -1,16 +1,19 @@
-"""A backup as one file, restoring one, and checking the archive."""
+"""A backup as one file, restoring or joining one, and checking the archive."""
 
 import datetime
 import secrets
+from collections.abc import Sequence
 from pathlib import Path
 
 from flask import Blueprint, Response, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue as Answer
 
-from sheetreader.archive import verifying
+from sheetreader.archive import joining, verifying
+from sheetreader.archive.records import Notice
 from sheetreader.errors import ArchiveError
+from sheetreader.reports.safekeeping import fault_text, joined_lines, joined_warnings
 from sheetreader.storage import backup, waiting
-from sheetreader.storage.database import plain_errors
+from sheetreader.storage.folder import plain_errors
 from sheetreader.system.whole_files import discard
 from sheetreader.texts import say
 from sheetreader.web.site import language, page, site, wants_json
@@ -18,10 +21,12 @@ from sheetreader.web.site import language, page, site, wants_json
 routes = Blueprint("backup", __name__)
 
 
-def _page(faults: list[verifying.Fault] | None = None) -> str:
+def _page(done: Sequence[str] = (), sound: bool = True, heading: str | None = None) -> str:
+    """With a report of what was `done`, if anything was."""
     archive = site().archive
     count = len(archive.sheets()) if "restored" in request.args else None
-    return page("backup.html", earlier=backup.earlier_states(archive.folder), faults=faults, restored=count)
+    earlier = backup.earlier_states(archive.folder)
+    return page("backup.html", earlier=earlier, restored=count, done=done, sound=sound, heading=heading)
 
 
 @routes.get("/backup")
@@ -31,14 +36,22 @@ def show() -> Answer:
 
 @routes.get("/backup.zip")
 def download() -> Answer:
-    name = say("backup.file", language(), day=datetime.date.today())
+    """A download cannot show a warning, so faults are told by the file's name, and on the next page."""
+    folder = site().archive.folder
+    sound = next(verifying.verify(folder), None) is None
+    if not sound:
+        site().notices.append(Notice("unsound_backup", ()))
+    name = say("backup.file" if sound else "backup.unsound_file", language(), day=datetime.date.today())
     headers = {"Content-Disposition": f"attachment; filename={name}"}
-    return Response(backup.packed(site().archive.folder), mimetype="application/zip", headers=headers)
+    return Response(backup.packed(folder, backup.rows_of(folder)), mimetype="application/zip", headers=headers)
 
 
 @routes.post("/backup/check")
 def check() -> Answer:
-    return _page(list(verifying.verify(site().archive.folder, repair=True)))
+    faults, lang = list(verifying.verify(site().archive.folder, repair=True)), language()
+    sound = all(fault.mended for fault in faults)
+    heading = say("verify.sound" if sound else "verify.unsound", lang)
+    return _page([fault_text(fault, lang) for fault in faults], sound, heading)
 
 
 def _received(token: str) -> Path:
@@ -61,7 +74,9 @@ def receive() -> Answer:
     return {"token": token, "next": place} if wants_json() else redirect(place, 303)
 
 
-def _restored() -> Answer:
+def _restored(lost_photos: Sequence[str]) -> Answer:
+    if lost_photos:
+        site().notices.append(Notice("lost_photos", (str(len(lost_photos)),)))
     site().archive.refresh()
     site().uploads.resume()
     return redirect(url_for(".show", restored=1), 303)
@@ -75,15 +90,28 @@ def restore(token: str) -> Answer:
     try:
         if request.method == "GET":
             return page("restore.html", contents=backup.contents(path), sheets=len(archive.sheets()))
-        backup.restore(archive.folder, path)
+        lost_photos = backup.restore(archive.folder, path)
     except ArchiveError:
         discard(path)
         raise
     discard(path)
-    return _restored()
+    return _restored(lost_photos)
+
+
+@routes.post("/backup/<token>/join")
+def join(token: str) -> Answer:
+    path, lang = _received(token), language()
+    if not path.exists():
+        return redirect(url_for(".show"), 303)
+    try:
+        joined = joining.join(site().archive, path)
+    finally:
+        discard(path)
+    site().uploads.resume()
+    warnings = joined_warnings(joined, lang)
+    return _page([*joined_lines(joined, lang), *warnings], not (warnings or joined.asking), say("join.joined", lang))
 
 
 @routes.post("/backup/back")
 def go_back() -> Answer:
-    backup.go_back(site().archive.folder, request.form["state"])
-    return _restored()
+    return _restored(backup.go_back(site().archive.folder, request.form["state"]))

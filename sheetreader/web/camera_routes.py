@@ -31,6 +31,7 @@ def home() -> Answer:
     sheets = filters.league.everything
     return page(
         "home.html",
+        unjoined=site().archive.unjoined(),
         filters=filters,
         sheets=sorted(sheets, key=lambda sheet: -sheet.id)[:LATEST],
         questions=review.count(sheets),

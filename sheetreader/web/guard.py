@@ -2,6 +2,7 @@
 
 import ipaddress
 import platform
+import re
 import secrets
 import threading
 from collections.abc import Callable
@@ -10,11 +11,12 @@ from urllib.parse import urlsplit
 
 from flask import Response, abort, request
 
-from sheetreader.storage.database import plain_errors
+from sheetreader.storage.folder import plain_errors
 from sheetreader.system.whole_files import write_whole
 
 COOKIE = "sheetreader_key"
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
+_SECRET = re.compile(rb"[!-~]{16,}")  # printable ASCII, without blanks
 _PUBLIC = ("/static/icon-192.png", "/static/icon-512.png")  # a phone fetches its home screen's icon without cookies
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; form-action 'self'; base-uri 'none'",
@@ -54,12 +56,14 @@ class Guard:
         self._changing = threading.RLock()
 
     def secret(self, renew: bool = False) -> str:
-        """Kept in the archive's folder, so that phones stay paired across restarts."""
+        """Kept in the archive's folder, so that phones stay paired across restarts. A damaged one is replaced."""
         path = self.folder / "lan-secret"
         with self._changing, plain_errors(self.folder):
-            if renew or not path.is_file() or path.stat().st_size < 16:
-                write_whole(path, [secrets.token_urlsafe(18).encode()], mode=0o600)
-            return path.read_text(encoding="ascii", errors="ignore").strip()
+            secret = path.read_bytes().strip() if path.is_file() else b""
+            if renew or not _SECRET.fullmatch(secret):
+                secret = secrets.token_urlsafe(18).encode()
+                write_whole(path, [secret], mode=0o600)
+            return secret.decode()
 
     def phone_urls(self, port: int | str) -> list[str]:
         return [f"http://{address}:{port}/?key={self.secret()}" for address in self.addresses()] if self.lan else []

@@ -27,7 +27,7 @@ from sheetreader.model.reading import Quad, Reading
 from sheetreader.photo.pages import Found, Page, find_pages
 from sheetreader.photo.sources import Zipped, close_zip
 from sheetreader.storage import waiting
-from sheetreader.storage.database import plain_errors
+from sheetreader.storage.folder import plain_errors
 from sheetreader.storage.originals import content_name
 from sheetreader.storage.store import Store, now
 from sheetreader.storage.waiting import PageState, Upload, UploadedPage
@@ -122,7 +122,8 @@ class Uploads:
         return sorted(found.values(), key=lambda upload: upload.id or 0)
 
     def _list(self, token: str) -> Found:
-        return find_pages([waiting.path(self.archive.folder, token)])
+        found = find_pages([waiting.path(self.archive.folder, token)])
+        return replace(found, pages=importing.with_archives_as_one(found.pages))
 
     def page(self, upload: Upload, index: int) -> Page:
         pages = self._listed(upload.token).pages
@@ -224,7 +225,7 @@ class Uploads:
             if upload.restarts > MOST_RESTARTS:
                 raise UnreadableError("crashed")
             page = self.page(upload, index)
-            photo = content_name(page.path)
+            photo = importing.name_for(page.path)
             self._file(upload, record, page, photo, self._reading(page, photo, record.corners))
         except UnreadableError as error:
             if not threading.main_thread().is_alive():  # the program is ending, and that is why it failed
@@ -257,9 +258,8 @@ class Uploads:
 
     def _file(self, upload: Upload, record: UploadedPage, page: Page, photo: str, reading: Reading) -> None:
         """The sheet and the page's outcome are committed together."""
-        self.archive.originals.keep(page.path, photo)
         shot = ReadPhoto(photo, page.number, record.name, reading, record.corners)
-        with self.archive.transaction(write=True) as store:
+        with self.archive.keeping(page.path, photo) as store:
             outcome = importing.add_photo(store, shot, upload.said, onto=upload.onto)
             filed = replace(record, state="filed", error=None, result=outcome.result, sheet=outcome.id)
             waiting.save_page(store, upload, replace(filed, replaced=outcome.replaced))

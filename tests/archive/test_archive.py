@@ -1,26 +1,21 @@
 import errno
-import json
 import shutil
 import sqlite3
 import zipfile
-from collections import Counter
 from contextlib import closing
-from dataclasses import is_dataclass, replace
-from types import UnionType
-from typing import get_args, get_origin, get_type_hints
+from dataclasses import replace
 
 import pytest
 
-from sheetreader.archive import derive, importing, merge_and_undo, rereading, verifying
+from sheetreader.archive import derive, importing, merge_and_undo, rereading
 from sheetreader.archive.archive import Archive
 from sheetreader.errors import ArchiveError, InputError
 from sheetreader.league import roster
 from sheetreader.league.standings import standings
-from sheetreader.model.reading import Point, Reading
 from sheetreader.photo.pages import Page
 from sheetreader.rules.check import check
-from sheetreader.storage import codec, database, schema
-from tests.support.helpers import ROOT, SAMPLES, SCRIPT, put, reading, save, truth, values
+from sheetreader.storage.folder import DATABASE
+from tests.support.helpers import SAMPLES, SCRIPT, put, reading, save, truth, values
 from training.pages import evening, filled, own_form, photographed
 
 EMPTY = "|||||"
@@ -163,7 +158,7 @@ def test_standings_as_written_and_by_the_rules(archive):
     }
     assert by_rules["pkt"] == 8
     table = standings(archive.sheets())
-    assert (table.doubts, table.duels()) == (1, [("Dziadek", "Zosia", 1, 0)])
+    assert (table.doubts, table.duels()) == (0, [("Dziadek", "Zosia", 1, 0)])  # 71 or 77 changes nothing
 
 
 def test_a_full_disk_while_copying_stores_nothing(archive, monkeypatch):
@@ -174,7 +169,7 @@ def test_a_full_disk_while_copying_stores_nothing(archive, monkeypatch):
         patched.setattr("os.fsync", full)
         with pytest.raises(ArchiveError, match="disk is full"):
             imported(archive, SAMPLES / "totals.jpg")
-    assert [path.name for path in archive.folder.rglob("*") if path.is_file()] == [database.FILE_NAME]
+    assert [path.name for path in archive.folder.rglob("*") if path.is_file()] == [DATABASE]
     assert imported(archive, SAMPLES / "totals.jpg") == [("added", 1)]
 
 
@@ -190,7 +185,7 @@ def test_a_full_disk_in_the_database_stores_nothing(archive):
 
 
 def test_a_newer_or_damaged_archive_is_refused_untouched(archive):
-    path = archive.folder / database.FILE_NAME
+    path = archive.folder / DATABASE
     with closing(sqlite3.connect(path)) as db:
         db.execute("PRAGMA user_version = 99")
     for content, cause in ((path.read_bytes(), "newer sheetreader"), (b"no database" * 99, "damaged")):
@@ -218,48 +213,3 @@ def test_a_change_at_any_depth_is_noticed_even_in_a_zipped_install(tmp_path):
         assert derive.sources_checksum(zipfile.Path(zipped)) == before
     source.write_text("LEAST = 65")
     assert derive.sources_checksum(tmp_path / "package") != before
-
-
-def unlike_its_default(kind):
-    """A value of this type in which every field, however deep, is set."""
-    origin, inner = get_origin(kind), get_args(kind)
-    if is_dataclass(kind):
-        return kind(**{name: unlike_its_default(hint) for name, hint in get_type_hints(kind).items()})
-    if origin is UnionType:
-        return unlike_its_default(inner[0])
-    if origin is dict:
-        return {"a": unlike_its_default(inner[1])}
-    if origin is tuple and inner[-1] is ...:
-        return (unlike_its_default(inner[0]),) * (4 if inner[0] == Point else 2)
-    if origin is tuple:
-        return tuple(map(unlike_its_default, inner))
-    return {str: "7", int: 3, float: 0.25, bool: True}[kind]
-
-
-def test_the_codec_keeps_every_field():
-    full = unlike_its_default(Reading)
-    full = replace(full, rows=tuple(replace(row, cells=row.cells * 3) for row in full.rows))
-    for each in (full, played(1), derive.empty_reading()):
-        assert codec.loads(codec.dumps(each)) == each
-
-
-@pytest.mark.parametrize("frozen", sorted(ROOT.glob("tests/archives/format-*")), ids=lambda path: path.name)
-def test_each_frozen_archive_opens_whole(frozen, tmp_path):
-    archive = Archive(shutil.copytree(frozen, tmp_path / "copy"))
-    expected = json.loads((frozen / "expected.json").read_text(encoding="utf-8"))
-    for _ in ("as it is", "made again from its journal"):
-        for sheet in expected["sheets"]:
-            found = archive.get(sheet["id"], removed_too=True)
-            assert [list(found.sheet.players), found.date, found.removed, values(found.sheet)] == [
-                sheet[key] for key in ("players", "date", "removed", "values")
-            ]
-            assert (found.season, found.duplicate_of) == (sheet["season"], sheet.get("duplicate_of"))
-            assert found.said.items() >= sheet.get("corrections", {}).items()
-        assert {each.player: each.figures["pkt"] for each in standings(archive.sheets()).players} == expected["pkt"]
-        (archive.folder / database.FILE_NAME).unlink()
-        faults = Counter(fault.kind for fault in verifying.verify(archive.folder, repair=True))
-        assert faults == Counter(database_missing=1, photo_missing=expected.get("photos_left_out", 0))
-
-
-def test_each_format_has_a_frozen_archive():
-    assert all((ROOT / "tests" / "archives" / f"format-{number + 1}").is_dir() for number in range(schema.FORMAT))

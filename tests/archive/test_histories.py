@@ -12,7 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from sheetreader.archive import editing, importing, merge_and_undo, verifying
 from sheetreader.archive.archive import Archive
 from sheetreader.errors import ArchiveError
-from sheetreader.storage import database
+from sheetreader.storage.folder import DATABASE
 from tests.support.evenings import ROWS, address, shot, texts, with_mistake, written
 
 PAPERS = [written(seed) for seed in (1, 2)]
@@ -62,7 +62,7 @@ class History(RuleBasedStateMachine):
     def teardown(self):
         before = self.state()
         if before:
-            (self.archive.folder / database.FILE_NAME).unlink()
+            (self.archive.folder / DATABASE).unlink()
             faults = {fault.kind for fault in verifying.verify(self.archive.folder, repair=True)}
             assert (faults, self.state()) == ({"database_missing", "photo_missing"}, before)
         self.unsynced.stop()

@@ -1,84 +1,38 @@
-"""An archive for decades: damage, repair and backups."""
-
-import io
-import shutil
-import sqlite3
-import zipfile
-from contextlib import closing
+"""An archive for decades: damage and repair."""
 
 import pytest
 
-from sheetreader.archive import editing, importing, merge_and_undo, verifying
+from sheetreader.archive import verifying
 from sheetreader.archive.archive import Archive
 from sheetreader.errors import ArchiveError
-from sheetreader.league import roster
-from sheetreader.photo.pages import Page
-from sheetreader.storage import backup, database
-from sheetreader.storage.journal import JOURNAL_NAME, Change, Journal, edition_of
-from tests.support.client import JSON, client_of
-from tests.support.evenings import shot, written
+from sheetreader.storage import journal
+from sheetreader.storage.folder import DATABASE, JOURNAL
+from sheetreader.storage.journal import Transaction
+from tests.support.archives import faults, files_of, imported, in_database, overwrite, state
+from tests.support.client import client_of
 from tests.support.helpers import lines, run
 
 
-@pytest.fixture
-def originals(tmp_path, monkeypatch):
-    """Three files that read as three sheets."""
-    paths = [tmp_path / f"{seed}.jpg" for seed in (1, 2, 3)]
-    for seed, path in enumerate(paths, 1):
-        path.write_bytes(b"\xff\xd8\xff" + bytes([seed]) * 5000)
-    monkeypatch.setattr(importing, "read_photo", lambda place, known: shot(written(place[0].path.read_bytes()[-1])))
-    monkeypatch.setattr("os.sched_getaffinity", lambda _: {0}, raising=False)
-    monkeypatch.setattr("os.cpu_count", lambda: 1)
-    return paths
-
-
-def imported(archive, *paths):
-    return list(importing.import_pages(archive, [(Page(path), {"season": "zima"}) for path in paths], jobs=1))
-
-
-@pytest.fixture
-def kept(archive, originals):
-    imported(archive, *originals)
-    archive.correct([1], {"date": "2026-01-02", "2.trump": "pik"})
-    archive.change(editing.add_row, 1, 1)
-    archive.correct([2], {"1.trump": "kier"})
-    archive.change(merge_and_undo.undo, 2)
-    archive.change(merge_and_undo.set_removed, [3], True)
-    archive.change(roster.rename, "Zosia", "Zofia")
-    return archive
-
-
-def state(folder):
-    archive = Archive(folder)
-    every = [*archive.sheets(), *archive.sheets(removed=True)]
-    return [(each, archive.get(each.id, removed_too=True)) for each in every]
-
-
-def faults(archive, repair=False):
-    return [(fault.kind, fault.mended) for fault in verifying.verify(archive.folder, repair)]
-
-
-def in_database(archive, statement):
-    with closing(sqlite3.connect(archive.folder / database.FILE_NAME)) as db, db:
-        db.execute(statement)
-
-
-def overwrite(path, at, data):
-    with path.open("r+b") as file:
-        file.seek(at)
-        file.write(data)
+def without_line(path, index):
+    lines = path.read_bytes().splitlines(keepends=True)
+    path.write_bytes(b"".join(lines[:index] + lines[index + 1 :]))
 
 
 DAMAGES = {
-    "database_missing": lambda a: (a.folder / database.FILE_NAME).unlink(),
-    "database_missing, as an empty file": lambda a: (a.folder / database.FILE_NAME).write_bytes(b""),
-    "database_damaged": lambda a: (a.folder / database.FILE_NAME).write_bytes(b"no database" * 99),
-    "database_damaged, in the middle": lambda a: overwrite(a.folder / database.FILE_NAME, 5 * 4096, b"\7" * 60_000),
+    "database_missing": lambda a: (a.folder / DATABASE).unlink(),
+    "database_missing, as an empty file": lambda a: (a.folder / DATABASE).write_bytes(b""),
+    "database_damaged": lambda a: (a.folder / DATABASE).write_bytes(b"no database" * 99),
+    "database_damaged, in the middle": lambda a: overwrite(a.folder / DATABASE, 5 * 4096, b"\7" * 60_000),
     "database_damaged, by a table": lambda a: in_database(a, "DROP TABLE entries"),
     "database_differs": lambda a: in_database(a, "UPDATE entries SET value = 'clubs' WHERE value = 'spades'"),
     "database_differs, by a row": lambda a: in_database(a, "DELETE FROM entries WHERE key = 'date'"),
     "database_differs, by a reading": lambda a: in_database(a, "UPDATE readings SET reading = x'ff00' WHERE id = 1"),
-    "journal_damaged": lambda a: overwrite(a.folder / JOURNAL_NAME, 900, b"\0\0\0"),
+    "database_differs, by a sheet's figures": lambda a: in_database(a, "UPDATE derived SET removed = 0"),
+    "database_damaged, by bytes that are no text": lambda a: in_database(
+        a, "UPDATE entries SET value = CAST(x'ff' AS TEXT) WHERE key = 'date'"
+    ),
+    "journal_damaged, by a missing line": lambda a: without_line(a.folder / JOURNAL, 3),
+    "journal_damaged": lambda a: overwrite(a.folder / JOURNAL, 900, b"\0\0\0"),
 }
 
 
@@ -93,14 +47,14 @@ def test_damage_is_found_and_mended_with_nothing_lost(kept, damage):
 
 
 def test_a_lost_database_is_an_error_and_the_command_mends_it(kept):
-    (kept.folder / database.FILE_NAME).unlink()
+    (kept.folder / DATABASE).unlink()
     with pytest.raises(ArchiveError, match="verify --repair"):
         kept.sheets()
     assert [run(*command).returncode for command in (["list"], ["verify"], ["verify", "--repair"])] == [1, 1, 0]
     assert [sheet["date"] for sheet in lines("list")] == [None, "2026-01-02"]
 
 
-@pytest.mark.parametrize("name", [database.FILE_NAME, JOURNAL_NAME])
+@pytest.mark.parametrize("name", [DATABASE, JOURNAL])
 def test_an_older_copy_of_either_file_loses_nothing(kept, name):
     older = (kept.folder / name).read_bytes()
     kept.correct([2], {"name.1": "Tata"})
@@ -111,20 +65,23 @@ def test_an_older_copy_of_either_file_loses_nothing(kept, name):
 
 def test_a_line_that_was_cut_short_or_never_committed(kept):
     before = state(kept.folder)
-    with (kept.folder / JOURNAL_NAME).open("ab") as file:
+    with (kept.folder / JOURNAL).open("ab") as file:
         file.write(b'0000 {"rows":[["she')
     assert (state(kept.folder), faults(kept)) == (before, [])
-    Journal(kept.folder).append(
-        Change([("entries", (99, 99, "correct", "person", "", 2, None, None, "season", "lato", 0))], {2})
-    )
+    path, row = kept.folder / JOURNAL, (99, 99, "correct", "person", "", 2, None, None, "season", "lato", 0)
+    journal.append(path, Transaction({("entries", 99): row}, {2}, after=journal.read(path).head))
     kept.correct([1], {"season": "lato"})
     assert (len(kept.sheets("lato")), faults(kept)) == (2, [])
 
 
 def test_with_both_files_lost_the_photos_are_read_anew(kept):
-    for name in (database.FILE_NAME, JOURNAL_NAME):
+    for name in (DATABASE, JOURNAL):
         (kept.folder / name).unlink()
-    assert faults(kept, repair=True) == [("database_missing", True), ("said_lost", True)]
+    assert faults(kept, repair=True) == [
+        ("database_missing", True),
+        ("said_lost", True),
+        *[("photo_unfiled", True)] * 3,
+    ]
     assert len(kept.sheets()) == 3
 
 
@@ -142,7 +99,7 @@ def test_a_damaged_reading_blocks_nothing_else_and_is_read_again_when_no_copy_is
     before = state(kept.folder)
     in_database(kept, "UPDATE readings SET reading = '{\"rows\": 7' WHERE id = 1")
     in_database(kept, "DELETE FROM derived")
-    (kept.folder / JOURNAL_NAME).unlink()
+    (kept.folder / JOURNAL).unlink()
     assert [(each.id, each.status) for each in Archive(kept.folder).sheets()] == [(2, "ok"), (1, "review")]
     assert "verify --repair" in run("show", 1).stderr
     client = client_of(kept)
@@ -151,53 +108,35 @@ def test_a_damaged_reading_blocks_nothing_else_and_is_read_again_when_no_copy_is
     assert state(kept.folder) == before
 
 
-def test_a_backup_from_the_page_restores_elsewhere_in_parts(kept, tmp_path):
-    packed = client_of(kept).get("/backup.zip").data
-    other = Archive(tmp_path / "other")
-    client, answer = client_of(other), {"token": ""}
-    for offset in (0, 9000, 9000):  # the second is sent again
-        part = io.BytesIO(packed[offset:] if offset else packed[:9000])
-        form = {"token": answer["token"], "offset": offset, "backup": (part, "blob")}
-        answer = client.post("/backup/parts", data=form, headers=JSON).json
-    assert "Photos in it: 3" in client.get(answer["next"]).text
-    assert other.sheets() == []
-    assert "Sheets in the archive: 2" in client.post(answer["next"], follow_redirects=True).text
-    assert (state(other.folder), faults(other)) == (state(kept.folder), [])
+@pytest.mark.parametrize("damage", ["database_damaged", "database_differs", "journal_damaged"])
+def test_a_repair_keeps_what_it_replaces(kept, damage):
+    DAMAGES[damage](kept)
+    replaced = (kept.folder / (JOURNAL if damage.startswith("journal") else DATABASE)).read_bytes()
+    faults(kept, repair=True)
+    assert replaced in files_of(kept.folder / "set-aside").values()
 
 
-def test_restoring_can_be_undone_and_works_without_a_database(kept, tmp_path):
-    run("backup", tmp_path / "copy.zip")
-    backed_up = state(kept.folder)
-    kept.change(merge_and_undo.set_removed, [1], True)
-    later = state(kept.folder)
-    shutil.rmtree(kept.folder / "photos")
-    (kept.folder / database.FILE_NAME).unlink()
-    assert lines("restore-backup", tmp_path / "copy.zip") == [{"sheets": 2}]
-    assert (state(kept.folder), faults(kept)) == (backed_up, [])
-    run("restore-backup", "--undo")
-    assert state(kept.folder) == later
+def test_a_repair_says_that_it_could_not_save_a_lost_line(kept):
+    without_line(kept.folder / JOURNAL, 3)
+    (kept.folder / DATABASE).unlink()
+    assert faults(kept, repair=True) == [("database_missing", True), ("said_lost", True)]
+    assert [each.date for each in kept.sheets()] == [None, None]
 
 
-def zipped(members):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as file:
-        for name, content in members.items():
-            file.writestr(name, content)
-    return buffer.getvalue()
+def test_a_photo_without_a_sheet_is_named_and_stays_if_it_cannot_be_read(kept, monkeypatch):
+    stray = kept.originals.path(f"{'9e' * 32}.jpg")
+    stray.parent.mkdir(exist_ok=True)
+    stray.write_bytes(b"a letter")
+    assert faults(kept) == faults(kept, repair=True) == [("photo_unfiled", False)]
+    assert (str(stray) in run("verify").stdout, stray.read_bytes()) == (True, b"a letter")
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        b"a letter",
-        zipped({"a.jpg": "a photo"}),
-        zipped({JOURNAL_NAME: "a diary"}),
-        zipped({JOURNAL_NAME: b"".join(edition_of([("shots", (1, 1, "../elsewhere.jpg", 1, "", ""))], 0))}),
-    ],
-    ids=["text", "photos", "another journal", "a path for a photo"],
-)
-def test_what_is_no_backup_changes_nothing(kept, tmp_path, content):
-    before = state(kept.folder)
-    (tmp_path / "copy.zip").write_bytes(content)
-    with pytest.raises(ArchiveError, match="no backup"):
-        backup.restore(kept.folder, tmp_path / "copy.zip")
-    assert state(kept.folder) == before
+def test_a_journal_with_other_line_ends_is_the_same_journal(kept):
+    before, path = state(kept.folder), kept.folder / JOURNAL
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert (state(kept.folder), faults(kept)) == (before, [])
+
+
+def test_a_mistyped_folder_is_not_called_sound(tmp_path):
+    done = run("verify", "--archive", tmp_path / "mistyped")
+    assert (done.returncode, "no archive" in done.stderr, (tmp_path / "mistyped").exists()) == (1, True, False)

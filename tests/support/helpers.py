@@ -79,5 +79,5 @@ def put(archive, sheet_reading, said=None, apart=False):
         shot = importing.ReadPhoto(f"{number:064}.jpg", 1, f"{number}.jpg", sheet_reading)
         if not apart:
             return importing.add_photo(store, shot, said or {})
-        with mock.patch.object(duplicates, "find", return_value=None):
+        with mock.patch.object(duplicates.Search, "like", return_value=None):
             return importing.add_photo(store, shot, said or {})

@@ -229,3 +229,11 @@ def test_a_start_without_a_console_shows_its_failure(start, shown, monkeypatch, 
     sys.stdout.close()
     assert [shown in box for box in boxes] == ([True] if shown else [])
     assert not shown or shown in (tmp_path / windowless.LOG).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("damaged", [b" " * 24, b"\xff" * 24, b"\0" * 24, b"a" + b"\xff" * 23, b"a" + b" " * 23])
+def test_a_damaged_secret_lets_nobody_in_and_is_replaced(app, damaged):
+    folder = app.extensions["sheetreader"].archive.folder
+    (folder / "lan-secret").write_bytes(damaged)
+    assert {phone(app).get(path).status_code for path in ("/", "/?key=", "/?key=a")} == {403}
+    assert phone(app, Guard(folder, lan=True).secret()).get("/").status_code == 200
