@@ -1,5 +1,6 @@
 """From a photo's pixels to a `Reading`: the stages, in order."""
 
+import datetime
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -22,14 +23,16 @@ def read(
     corners: Quad | None = None,
     trace: Trace | None = None,
     beside: Beside | None = None,
+    taken: datetime.date | None = None,
 ) -> Reading:
-    """Everything that is written on the sheet. `corners` point out a table that was not found.
+    """Everything that is written on the sheet. `corners` point out a table that was not found. The day on which
+    the photo was `taken` gives its year to a day that is written without one.
 
     Raises `UnreadableError`. It opens no file, runs no program but `recognisers.second_reader`, and uses no thread
     but that of `beside`, which reads the margins while the rows are read.
     """
     view, table = find_deal_table(recognisers, view, corners, trace)
-    around: Callable[[], Margins] = partial(read_margins, recognisers, view, table, known)
+    around: Callable[[], Margins] = partial(read_margins, recognisers, view, table, known, taken)
     if beside:
         around = beside(around)
     seen = Visibility(view.gray, table)

@@ -1,5 +1,6 @@
 """Reads a page of a file with the recognisers that ship: where files, the host and the pipeline meet."""
 
+import datetime
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from PIL.Image import Image
 from sheetreader import pipeline
 from sheetreader.form.any_table import TableCell, read_cells
 from sheetreader.form.trace import Trace
+from sheetreader.model.moments import moment_in
 from sheetreader.model.reading import Quad, Reading
 from sheetreader.photo.loading import USUAL_SIDE, Photo, load
 from sheetreader.photo.pages import Page
@@ -24,6 +26,13 @@ def _view(page: Page | Image, photo: Photo) -> View:
     return View(photo.pixels, photo.size, lambda: load(page, 2 * USUAL_SIDE).pixels)
 
 
+def _day_of(page: Page | Image, photo: Photo) -> datetime.date | None:
+    if photo.taken:
+        return photo.taken.date()
+    named = moment_in(page.path.name) if isinstance(page, Page) else None
+    return datetime.datetime.fromisoformat(named).date() if named else None
+
+
 def load_recognisers() -> None:
     """Ahead of their first use."""
     shipped().load()
@@ -35,7 +44,7 @@ def read_page(
     if host.thread:  # a lone photo has a second core
         host.thread(shipped().load)
     photo = load(page)
-    reading = pipeline.read(_view(page, photo), shipped(), known, corners, trace, host.thread)
+    reading = pipeline.read(_view(page, photo), shipped(), known, corners, trace, host.thread, _day_of(page, photo))
     if trace:
         trace.reading = reading
     if photo.taken is None:

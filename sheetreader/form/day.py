@@ -46,12 +46,12 @@ def _candidates(area: Area) -> Iterator[list[Rect]]:
             yield text.blots
 
 
-def find_day(recognisers: Recognisers, view: View, table: DealTable) -> Day:
+def find_day(recognisers: Recognisers, view: View, table: DealTable, taken: datetime.date | None = None) -> Day:
     width, top = table.right - table.left, (table.header or table.rows[0])[0]
     box = table.left - 0.03 * width, top - REACH * width, table.right + BESIDE * width, top - table.pitch
     area = Area(recognisers, view, table, box, TABLE_PIXELS)
     for blots in _candidates(area):
-        days, sure = read_day(recognisers, *area.in_photo(blots), datetime.date.today())
+        days, sure = read_day(recognisers, *area.in_photo(blots), datetime.date.today(), taken)
         guesses, quad = tuple(day.isoformat() for day in days), area.quad(around(blots).grown(10))
         if guesses:
             return Day(guesses[0], quad=quad) if sure else Day(None, guesses, quad)

@@ -1,5 +1,6 @@
 """Reads what stands around the deal table."""
 
+import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -21,7 +22,9 @@ class Margins:
     day: Day = Day()
 
 
-def read_margins(recognisers: Recognisers, view: View, table: DealTable, known: Sequence[str]) -> Margins:
+def read_margins(
+    recognisers: Recognisers, view: View, table: DealTable, known: Sequence[str], taken: datetime.date | None = None
+) -> Margins:
     rules = read_box(recognisers, view, table)
     names = read_names(recognisers, view, table, known)
-    return Margins(names, rules.marked, rules.unread, rules.quad, find_day(recognisers, view, table))
+    return Margins(names, rules.marked, rules.unread, rules.quad, find_day(recognisers, view, table, taken))

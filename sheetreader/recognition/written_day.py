@@ -67,9 +67,10 @@ def _in_words(frames: Floats) -> datetime.date | None:
 
 
 def read_day(
-    recognisers: Recognisers, gray: Image, patch: Patch, today: datetime.date
+    recognisers: Recognisers, gray: Image, patch: Patch, today: datetime.date, taken: datetime.date | None = None
 ) -> tuple[list[datetime.date], bool]:
-    """The days that the ink may mean, likeliest first, and whether the first is sure."""
+    """The days that the ink may mean, likeliest first, and whether the first is sure. One without a year is the last
+    such day before the photo was `taken`."""
     strip = cut(gray, patch)
     printed = recognisers.printed.frames(strip[3:-3, MARGIN_X:-MARGIN_X], _PRINTED, _SEPARATORS)
     if worded := _in_words(printed):
@@ -77,7 +78,7 @@ def read_day(
     views = [_folded(recognisers.numbers[0].run([strip])[0].frames[0], NUMBER_ALPHABET), _folded(printed, _PRINTED)]
     texts = list(dict.fromkeys(text for frames in views for text in ctc.search(frames, _SIGNS, 24)))
     labels = [[_SIGNS.index(sign) for sign in text] for text in texts]
-    meant = [_day(text, today) for text in texts]
+    meant = [_day(text, taken or today) for text in texts]
     odds = np.array([1 if day and day[0].year <= today.year + 1 else NO_DAY for day in meant])
     own, other = (ctc.likelihoods(frames, labels) + 1e-30 for frames in views)
     chances: dict[tuple[datetime.date, bool], Floats] = defaultdict(lambda: np.zeros(3))

@@ -40,9 +40,9 @@ def names_of(written, known=(), **plan):
     return read_names(shipped(), made.view, made.table, known)
 
 
-def day_of(written):
+def day_of(written, taken=None):
     made = example(1, Plan("boxes", "below", {}, day=written))
-    return find_day(shipped(), made.view, made.table)
+    return find_day(shipped(), made.view, made.table, taken)
 
 
 @pytest.mark.parametrize("lang", ["pl", "en"])
@@ -233,6 +233,10 @@ def test_the_day(spelling):
     day = datetime.date(LAST_YEAR, 3, 24)
     found = day_of(day.strftime(spelling))
     assert (found.text or found.guesses[0]) == day.isoformat() and found.quad
+
+
+def test_a_day_without_a_year_takes_the_photos():
+    assert day_of("24/03", taken=datetime.date(2019, 4, 1)).guesses[0] == "2019-03-24"
 
 
 def test_a_plain_day_is_sure():
