@@ -14,7 +14,7 @@ from sheetreader.form.table import box
 from sheetreader.model.notation import parse
 from sheetreader.model.reading import COLUMNS, ROLES, Column
 from sheetreader.model.sheet import Settings
-from sheetreader.rules.games import split
+from sheetreader.rules.game.games import split
 from sheetreader.vision.warp import Box, corners
 from training.designs import printed, random_design
 from training.pages import evening, filled, in_photo, photographed

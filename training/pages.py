@@ -13,7 +13,7 @@ from sheetreader.form.table import box as box_of
 from sheetreader.model.reading import COLUMNS, SUITS, Column
 from sheetreader.model.sheet import HouseRules, Settings
 from sheetreader.output import blank
-from sheetreader.rules.games import split
+from sheetreader.rules.game.games import split
 from sheetreader.texts import Language
 from sheetreader.vision.warp import Box, Floats, Image, Span, corners, project
 from training import camera, simulator

@@ -142,6 +142,7 @@ class Tally(NamedTuple):
     melds: int
     closed: int
     closed_failed: int
+    closed_inferred: int  # of `closed`, those that no initial and no person gave to this player
 
 
 class Play(NamedTuple):

@@ -28,6 +28,7 @@ def _tally(deals: Sequence[Deal], side: int, counting: Counting) -> Tally:
         melds=sum(deal.meld[side].value or 0 for deal in deals),
         closed=len(closings),
         closed_failed=sum(score[side] < score[1 - side] for score in closings),
+        closed_inferred=sum(deal.closed_by == side and deal.closer_inferred for deal in deals),
     )
 
 

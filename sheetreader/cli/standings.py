@@ -72,7 +72,8 @@ def standings(
     )
     c.print_table([say(f"standings.{key}", lang) for key in keys], rows)
     duels = [f"{one} - {other}  {won} : {lost}" for one, other, won, lost in table.duels()]
-    sections = {"word.head_to_head": duels, "league.closers": [each.player for each in table.closers()]}
+    closers = [*(each.player for each in table.closers()), league.about_closers] if table.players else []
+    sections = {"word.head_to_head": duels, "league.closers": closers}
     for title, lines in sections.items():
         if lines:
             for line in ("", say(title, lang), *lines):

@@ -46,11 +46,16 @@ _LABELS = {
 LABEL = re.compile("|".join(f"(?P<{rule}>{pattern})" for rule, pattern in _LABELS.items()))
 LABEL_END = re.compile(r"[:?]")
 DENIAL = re.compile(r"\b(b.z|n[il1]e|zakaz\w*|brak|no|not|without)\b|\b(b[ec][zrs2x]|nie)")
-_BAN = re.compile(r"kani[ao]|\w ?[zrs2]amykamy")  # forms that follow a denial, which may have been misread
+# Forms that follow a denial, after a word so short that it may be a misread one.
+_BAN = re.compile(r"(^|\W)(?!do )\w{2,4}\W{0,2}\w{4}(kani[ao]|kamy)|^\W*\w{3,5}kani[ao]")
+_FORBIDDEN = re.compile(rf"{_nearly('zabronion', 'zakazan', 'wykluczon', 'forbidden', 'prohibited')}|banned")
+_ALLOWED = re.compile(r"\b(dozwolon|allowed)")
 _DENIES = re.compile(rf"(?:{DENIAL.pattern})(?=\W*[a-z])")  # a last word denies nothing; it is a misread "nine"
 DENIAL_BEFORE = re.compile(rf"(?:{DENIAL.pattern})(\w* ?(ma|wolno|mozna))? ?$")
 UP_TO = re.compile(r"\W*d[o0](?= ?\d)")
-_CONDITION = re.compile(r"\(.*|\b(gdy|jesli|jezeli|if|when)\b.*|bez ?zamkn\w*|zamiast.*")  # its "nie" denies no rule
+_CONDITION = re.compile(  # its "nie" or "bez" denies no rule
+    r"\(.*|\b(gdy|jesli|jezeli|if|when)\b.*|(bez|no|without) ?(zamkn|ogranicz|limit|restrict)\w*|zamiast.*"
+)
 UNIT = re.compile(r"p[kh]t|punkt|point|pts|\bdla\b")
 SIGN = re.compile(
     r"[ #xv]|(?<![^ :])[yo0d](?![^ ])|(?<=7)0|(?<=11)0|0(?=7|11)"
@@ -105,6 +110,8 @@ def stated(rule: str, label: str) -> Value | None:
     """What a label asserts by itself, as in a checklist: "bez premii", "meldunek od razu", "gramy do 11"."""
     plain = _CONDITION.sub("", label)
     if rule not in (*NUMBERS, MELD):
+        if (forbidden := _FORBIDDEN.search(plain)) and not _ALLOWED.search(plain):  # with both, they are its choices
+            return _DENIES.search(plain[: forbidden.start() + 1]) is not None  # as in "nie jest zabronione"
         return not (_DENIES.search(plain) or (rule == CLOSING and _BAN.search(plain)))
     for text in (plain, label):
         if len(named := [value for value, pattern in CHOICES[rule].items() if pattern.search(text)]) == 1:

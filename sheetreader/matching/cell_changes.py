@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sheetreader.matching.alignment import Glance
 from sheetreader.model.address import Address, CellAddress, RowAddress
-from sheetreader.model.notation import parse
+from sheetreader.model.notation import IN_PART, parse
 from sheetreader.model.reading import Ink, Row
 
 # Probabilities
@@ -17,7 +17,7 @@ MUCH_LESS = 20  # times
 
 
 def value_of(text: str) -> int:
-    entry = parse(text)
+    entry = parse(text.removesuffix(IN_PART))
     return (entry.value or 0) if entry else 0
 
 
@@ -28,7 +28,7 @@ def chance(ink: Ink, text: str) -> float:
 
 def _meaning(text: str) -> tuple[int, int | None]:
     """A list's result may be mended while its numbers stay."""
-    entry = parse(text)
+    entry = parse(text.removesuffix(IN_PART))
     return value_of(text), entry.stated if entry and entry.stated != entry.value else None
 
 

@@ -7,8 +7,8 @@ from typing import Literal, cast, get_args
 
 from sheetreader.model.reading import Column
 
-RowFact = Literal["trump", "closed", "new_game", "kind"]
-SheetFact = Literal["date", "season", "start", "continues"]
+RowFact = Literal["trump", "closed", "new_game", "kind", "put_right"]
+SheetFact = Literal["date", "season", "start", "continues", "razem.put_right"]
 
 
 @dataclass(frozen=True)
@@ -85,6 +85,4 @@ def parse_address(text: str) -> Address | None:
             return RuleAddress(rule)
         case ["seen", trouble]:
             return SeenAddress(trouble)
-        case [fact] if fact in get_args(SheetFact):
-            return SheetAddress(cast(SheetFact, fact))
-    return None
+    return SheetAddress(cast(SheetFact, text)) if text in get_args(SheetFact) else None

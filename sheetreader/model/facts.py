@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from sheetreader.model.reading import Role
-from sheetreader.model.sheet import Players, RowKind, Score, Totals
+from sheetreader.model.terms import Players, RowKind, Score, Totals
 
 Why = Literal["has_33", "under_33", "no_trick", "nobody", "nobody_closed", "both", "too_many"]
 Sign = Literal["struck", "no_numbers", "drawing", "none"]  # what speaks for a row being no deal
@@ -70,7 +70,6 @@ class Readings:
     """What a doubtful cell may say."""
 
     texts: tuple[str, ...]  # the one that is shown, and perhaps another of a different value
-    fits: str | None = None  # the only one of them that makes the row right
     marked: int | None = None  # the place in a list of the one number in which they differ, or that one lacks
 
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 LONGEST_TEXT = 120
+IN_PART = "?"  # ends a correction of which only one number was looked at
 _NUMBER = "[0-9]{1,3}"
 _ENTRY = re.compile(rf"({_NUMBER}(?:(?: ?[+,/] ?| ){_NUMBER})*)(?: ?= ?({_NUMBER}))?")
 

@@ -19,6 +19,8 @@ class Column(NamedTuple):
 
 
 COLUMNS = tuple(Column(player, role) for player in (0, 1) for role in ROLES)  # the order of a row's cells
+OCZKA = Column(0, "oczka"), Column(1, "oczka")
+PKT = Column(0, "pkt"), Column(1, "pkt")
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,11 @@ class Ink:
     def unexplained(self) -> float:
         """The probability that the ink is none of the guesses."""
         return max(1 - sum(p for _, p in self.guesses), 0.0)
+
+    @property
+    def typed(self) -> bool:
+        """Whether a person vouches for all of it, and not only for one number of a list."""
+        return self.confirmed and not self.unexplained
 
     @property
     def inked(self) -> bool:
@@ -116,7 +123,7 @@ class Reading:
     names: tuple[Name, ...] = (Name(), Name())
     box: dict[str, int | bool] = field(default_factory=dict)  # house rules marked on the sheet
     box_unread: tuple[str, ...] = ()  # house rules that may be marked, but could not be read
-    troubles: tuple[str, ...] = ()  # of the photo: top_unseen, bottom_unseen, notes_unseen, blurred, no_tesseract
+    troubles: tuple[str, ...] = ()  # of the photo: top_unseen, bottom_unseen, notes_unseen, blurred
     size: tuple[int, int] = (0, 0)  # the photo's width and height
     taken: str | None = None  # the day of the photo, in ISO spelling
     model: str = ""

@@ -2,24 +2,22 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from sheetreader.model.address import Address, CellAddress, parse_address
+from sheetreader.model.facts import Fact, Points, WrongSum, WrongTotal
 from sheetreader.model.notation import Entry, joined, spelt
 from sheetreader.model.reading import COLUMNS, Column, Day, Quad
+from sheetreader.model.terms import Players as Players
+from sheetreader.model.terms import RowKind as RowKind
+from sheetreader.model.terms import Score as Score
+from sheetreader.model.terms import Totals as Totals
 
-if TYPE_CHECKING:
-    from sheetreader.model.facts import Fact
-
-Score = tuple[int, int]
-Totals = tuple[tuple[int, ...], tuple[int, ...]]  # each player's numbers in Razem, or in a row of totals
 Stake = Literal["score", "finding"]
 Severity = Literal["mistake", "doubt", "note"]
 Status = Literal["ok", "review", "mistakes"]
 Verdict = Literal["ok", "empty", "partial", "review", "mistakes"]  # only "ok" is green
-RowKind = Literal["deal", "total", "continued", "ignore", "players"]
 ROW_KINDS: tuple[RowKind, ...] = ("deal", "total", "continued", "ignore", "players")
-Players = tuple[str | None, str | None]
 
 RULE_CHOICES: dict[str, tuple[int | bool, ...]] = {
     "game_to": (7, 11),
@@ -63,6 +61,9 @@ class Settings:
     same_games: frozenset[int] = frozenset()  # rows at which no game begins, though a line is drawn above
     start_given: bool = False  # whether someone said what `start` is, even 0 : 0
     start_by_rules: Score | None = None  # where the earlier sheet's mistakes change `start`
+    closings: frozenset[int] = frozenset()  # rows of which someone said whether they hold a "Z"
+    denied: frozenset[str] = frozenset()  # doubts about the whole sheet that someone has called groundless
+    put_right: frozenset[int | None] = frozenset()  # rows whose mistakes the players have settled; None is Razem
 
     def __post_init__(self) -> None:
         for rule, value in self.rules.items():
@@ -112,11 +113,13 @@ class Deal:
     trump: str | None
     closed: bool
     closed_by: int | None
-    points: Score  # won in this deal as written; not the cells' values where these are running totals
+    points: Score  # that count: as written, unless put right; not the cells' values where these are running totals
     points_by_rules: Score
     note_quad: Quad
     kind: RowKind = "deal"
     goes_on: bool = False  # in the row below
+    closer_inferred: bool = False  # `closed_by` follows from the points, as no initial or person says who closed
+    replaced_points: Score | None = None  # as written, where the players have put `points` right
 
     def cell(self, column: Column) -> Cell:
         pair: tuple[Cell, Cell] = getattr(self, column.role)
@@ -133,6 +136,14 @@ class Deal:
 
         oczka, meld, pkt = pair(self.oczka, below.oczka), pair(self.meld, below.meld), pair(self.pkt, below.pkt)
         return replace(self, oczka=oczka, meld=meld, pkt=pkt)
+
+    @property
+    def put_right(self) -> bool:
+        return self.replaced_points is not None
+
+    @property
+    def written_points(self) -> Score:
+        return self.replaced_points or self.points
 
     @property
     def played(self) -> bool:
@@ -163,9 +174,10 @@ class Finding:
     row: int | None = None
     cell: str | None = None  # the address to correct or confirm, as its text
     details: dict[str, Any] = field(default_factory=dict)  # the fields of `fact`, for callers
-    fact: "Fact | None" = None  # what its message needs
+    fact: Fact | None = None  # what its message needs
     decides: Stake | None = None  # of a doubt: the most that its answer can change, beyond one number
     rows: tuple[int, ...] = ()  # of a note that is said once for many
+    put_right: bool = False  # of a note: it was a mistake, and the players have settled it
 
     @classmethod
     def of(
@@ -174,7 +186,7 @@ class Finding:
         severity: Severity,
         row: int | None = None,
         address: Address | None = None,
-        fact: "Fact | None" = None,
+        fact: Fact | None = None,
         decides: Stake | None = None,
     ) -> "Finding":
         cell = None if address is None else str(address)
@@ -187,6 +199,12 @@ class Finding:
     @property
     def decisive(self) -> bool:
         return self.decides is not None
+
+    @property
+    def can_be_put_right(self) -> bool:
+        """Whether it is or was a mistake, and the rules tell what should count instead."""
+        known = self.fact.expected if isinstance(self.fact, Points) else isinstance(self.fact, WrongSum | WrongTotal)
+        return (self.severity == "mistake" or self.put_right) and bool(known)
 
 
 def urgency(finding: Finding) -> tuple[int, bool]:
@@ -237,8 +255,8 @@ class Sheet:
 
     @property
     def total(self) -> Score:
-        """Each player's game points as written."""
-        return sum(row.points[0] for row in self.rows), sum(row.points[1] for row in self.rows)
+        """Each player's game points as written, whatever was put right since."""
+        return sum(row.written_points[0] for row in self.rows), sum(row.written_points[1] for row in self.rows)
 
     @cached_property
     def cells(self) -> dict[str, Cell]:

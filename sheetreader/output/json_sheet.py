@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from sheetreader.model.facts import WrongTotal
 from sheetreader.model.reading import ROLES
 from sheetreader.model.sheet import HABITS, RULE_CHOICES, Cell, Deal, Finding, Game, Sheet
 from sheetreader.output.messages import message
@@ -33,6 +34,8 @@ def _deal(deal: Deal) -> Record:
         "row": deal.row,
         **cells,
         **notes,
+        "closer_inferred": deal.closer_inferred,
+        "put_right": deal.put_right,
         "points": list(deal.points),
         "points_by_rules": list(deal.points_by_rules),
         "note_quad": list(map(list, deal.note_quad)),
@@ -57,6 +60,8 @@ def _finding(sheet: Sheet, finding: Finding, lang: Language) -> Record:
         "rows": list(finding.rows),
         "cell": finding.cell,
         "decides": finding.decides,
+        "put_right": finding.put_right,
+        "start": list(finding.fact.start) if isinstance(finding.fact, WrongTotal) and finding.fact.start else None,
         "message": message(sheet, finding, lang),
     }
 

@@ -148,10 +148,7 @@ def _readings(sheet: Sheet, address: CellAddress, fact: facts.Readings, lang: La
         key, first = "unsure_or_empty", max(fact.texts)
     else:
         key = "unsure_cell"
-    text = say(f"finding.{key}", lang, place=place(sheet, address, lang), first=first, second=second, list=listed)
-    if fact.fits is None:
-        return text
-    return f"{text} {say('finding.fits' if fact.fits else 'finding.fits_empty', lang, text=labels[fact.fits])}"
+    return say(f"finding.{key}", lang, place=place(sheet, address, lang), first=first, second=second, list=listed)
 
 
 def _unsure_kind(fact: facts.UnsureKind, lang: Language) -> str:
@@ -198,6 +195,10 @@ def message(sheet: Sheet, finding: Finding, lang: Language) -> str:
     if finding.rows:
         return f"{say('word.rows', lang)} {rows_text(finding.rows)}: {say(f'repeated.{finding.kind}', lang)}"
     body = _body(sheet, finding, lang)
+    if finding.put_right:
+        body += f" {say('finding.put_right', lang)}"
+    elif finding.severity == "mistake" and isinstance(finding.fact, facts.WrongTotal) and finding.fact.start:
+        body += f" {say('finding.way_out', lang, start=score(finding.fact.start))}"
     row = finding.row
     if isinstance(finding.fact, facts.Readings | facts.UnsureKind) and isinstance(
         finding.address, CellAddress | RowAddress

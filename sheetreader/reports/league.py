@@ -80,10 +80,15 @@ class League:
 
     @property
     def about_closers(self) -> str:
-        if self.table.closers():
-            return say("league.closers_rule", self.lang)
-        known = any(each.figures["closed"] for each in self.table.players)
-        return say("league.no_closers" if known else "league.no_closings", self.lang)
+        closed, inferred = (
+            sum(each.figures[key] for each in self.table.players) for key in ("closed", "closed_inferred")
+        )
+        if not closed:
+            return say("league.no_closings", self.lang)
+        verdict = say("league.closers_rule" if self.table.closers() else "league.no_closers", self.lang)
+        return (
+            f"{verdict} {say('league.inferred', self.lang, inferred=inferred, closed=closed)}" if inferred else verdict
+        )
 
     @property
     def footnotes(self) -> list[str]:

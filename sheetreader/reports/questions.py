@@ -16,12 +16,12 @@ from sheetreader.model.address import (
     SheetAddress,
     parse_address,
 )
-from sheetreader.model.notation import Entry, parse
+from sheetreader.model.notation import IN_PART, Entry, parse
 from sheetreader.model.sheet import CHOICES, ROW_KINDS, Deal, Finding, Sheet, Takeover, urgency
 from sheetreader.output import messages
 from sheetreader.output.day_words import day_in_figures
 from sheetreader.rules import corrections
-from sheetreader.rules.options import USUAL
+from sheetreader.rules.game.deal import USUAL
 from sheetreader.texts import Language, say
 
 OFFERED = 2  # other readings of a doubtful cell
@@ -57,6 +57,8 @@ def label(sheet: Sheet, address: str, lang: Language) -> str:
             return say(f"rule.{rule}", lang)
         case SeenAddress():
             return say("ask.seen", lang)
+        case SheetAddress("razem.put_right"):
+            return f"{say('word.razem', lang)}: {say('ask.put_right', lang)}"
         case SheetAddress(about):
             return say(f"ask.{about}", lang)
     return address
@@ -70,7 +72,7 @@ def _pairs(sheet: Sheet) -> dict[int | None, Takeover]:
 def _closing(deal: Deal) -> str:
     if not deal.closed:
         return "no"
-    return "yes" if deal.closed_by is None else str(deal.closed_by + 1)
+    return "yes" if deal.closed_by is None or deal.closer_inferred else str(deal.closed_by + 1)
 
 
 def current(stored: StoredSheet, address: str) -> str:
@@ -86,7 +88,7 @@ def current(stored: StoredSheet, address: str) -> str:
             return "" if value is None else corrections.normalised(address, str(value))[1]
         case RowAddress(row, "new_game") if address not in stored.said:
             return "yes" if any(game.rows[0] == row for game in sheet.games[1:]) else "no"
-        case RowAddress(row, fact) if fact != "new_game" and row <= len(sheet.rows):
+        case RowAddress(row, "trump" | "closed" | "kind" as fact) if row <= len(sheet.rows):
             deal = sheet.rows[row - 1]
             return {"trump": deal.trump or "", "closed": _closing(deal), "kind": deal.kind}[fact]
         case SheetAddress("date"):
@@ -122,15 +124,17 @@ def _cell_answers(sheet: Sheet, address: CellAddress, lang: Language) -> Answers
     if cell is None:
         return ()
     if readings := _about_a_list(doubt):
-        return tuple(messages.labels_of(readings, lang).items())
+        return tuple((text + IN_PART, label) for text, label in messages.labels_of(readings, lang).items())
     in_a_deal = address.row is not None and sheet.rows[address.row - 1].kind != "total"
     read = (cell.text, *cell.alternatives[:OFFERED]) if cell.doubtful else (cell.text,)
     if doubt and doubt.kind in ("illegible", "crossed_out", "hidden"):
         read = ()
     usual = USUAL.get(address.column.role, ()) if in_a_deal else ()
-    texts = dict.fromkeys((*read, *usual) or ("",))
-    nothing = [text for text in texts if text in ("", "-", "0")]  # all one, so only the first is offered
-    return tuple((text, messages.shown(text, lang)) for text in texts if text not in nothing[1:])
+    by_meaning: dict[Entry, str] = {}  # nothing, a dash and 0 are one answer, and so are 20+20 and 40
+    for text in (*read, *usual) or ("",):
+        entry = parse(text) or Entry()
+        by_meaning.setdefault(Entry((entry.value or 0,), entry.stated) if in_a_deal else entry, text)
+    return tuple((text, messages.shown(text, lang)) for text in by_meaning.values())
 
 
 def _kind_answers(sheet: Sheet, address: RowAddress, lang: Language) -> Answers:
@@ -142,10 +146,11 @@ def _kind_answers(sheet: Sheet, address: RowAddress, lang: Language) -> Answers:
 
 
 def _start_answers(sheet: Sheet, lang: Language) -> Answers:
-    doubt = _doubt_at(sheet, SheetAddress("start"))
-    if not (doubt and isinstance(doubt.fact, facts.WrongTotal) and doubt.fact.start):
+    """The start that would make the totals right, whether it is asked about or only the way out of a mistake."""
+    starts = [each.fact.start for each in sheet.findings if isinstance(each.fact, facts.WrongTotal) and each.fact.start]
+    if not starts:
         return ()
-    left, right = start = doubt.fact.start
+    left, right = start = starts[0]
     return (f"{left} {right}", say("ask.started", lang, start=messages.score(start))), (
         "0 0",
         say("ask.from_zero", lang),
@@ -164,6 +169,8 @@ def answers(stored: StoredSheet, address: str, lang: Language) -> Answers:
             return _cell_answers(sheet, cell, lang)
         case RowAddress(_, "kind") as kind:
             return _kind_answers(sheet, kind, lang)
+        case SheetAddress("razem.put_right"):
+            return tuple((text, say(f"word.{text}", lang)) for text in allowed)
         case RowAddress(row, _):
             closers = {str(side + 1): f"Z: {messages.player(sheet, side, lang, row)}" for side in (0, 1)}
             return tuple((text, closers.get(text) or say(f"word.{text or 'nothing'}", lang)) for text in allowed)
@@ -171,6 +178,8 @@ def answers(stored: StoredSheet, address: str, lang: Language) -> Answers:
             return tuple((t, messages.rule_value(rule, v, lang)) for t, v in zip(allowed, CHOICES[rule], strict=True))
         case SeenAddress("removed_elsewhere"):
             return (("yes", say("ask.stays", lang)),)
+        case SeenAddress("unknown_habit"):
+            return ("yes", say("ask.accept", lang)), ("no", say("ask.check_anyway", lang))
         case SeenAddress(trouble) if trouble != "damaged_reading":
             return (("yes", say("ask.all_rows_seen" if trouble == "missing_row" else "ask.accept", lang)),)
         case NameAddress(player, number) if (pair := _pairs(sheet).get(number)) and (name := pair.spellings[player]):

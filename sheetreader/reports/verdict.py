@@ -132,13 +132,9 @@ def _reasons(sheet: Sheet, finding: Finding, lang: Language) -> list[str]:
     return [messages.message(sheet, finding, lang)]
 
 
-def _has_a_right_answer(finding: Finding) -> bool:
-    return finding.kind == "pkt_wrong" or isinstance(finding.fact, facts.WrongSum | facts.WrongTotal)
-
-
 def mistakes(sheet: Sheet, said: Mapping[str, str], lang: Language) -> list[Mistake]:
     """Those that were put right too."""
-    found = [finding for finding in sheet.findings if finding.severity == "mistake"]
+    found = [finding for finding in sheet.findings if finding.severity == "mistake" or finding.put_right]
     cards = []
     for row, group in groupby(sorted(found, key=lambda each: (each.row is None, each.row)), lambda each: each.row):
         findings, decision = list(group), f"{row or 'razem'}.put_right"
@@ -150,7 +146,7 @@ def mistakes(sheet: Sheet, said: Mapping[str, str], lang: Language) -> list[Mist
             reasons=[reason for finding in findings for reason in _reasons(sheet, finding, lang)],
             decision=decision,
             decided=said.get(decision, ""),
-            can_be_put_right=any(map(_has_a_right_answer, findings)),
+            can_be_put_right=any(finding.can_be_put_right for finding in findings),
             start=totals[0].start if totals else None,
         )
         cards.append(card)

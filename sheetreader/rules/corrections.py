@@ -24,11 +24,13 @@ LONGEST_NAME = 60
 YES_NO = ("yes", "no")
 TYPED_IN = "typed"  # of a part that the photo does not show: all of it has been typed in
 NOTHING = "-"  # for shells that drop an empty argument
+REST_OF_A_LIST = 0.8  # the probability that a list is right, where a person has looked at one of its numbers
 _ROW_CHOICES: dict[str, tuple[str, ...]] = {
     "trump": (*SUITS, ""),
     "closed": ("no", "yes", "1", "2"),
     "new_game": YES_NO,
     "kind": ROW_KINDS,
+    "put_right": YES_NO,
 }
 _SYNONYMS = {
     "tak": "yes",
@@ -60,13 +62,9 @@ def choices(address: Address | str) -> tuple[str, ...]:
             return YES_NO if CHOICES[rule][0] is True else tuple(map(str, CHOICES[rule]))
         case SeenAddress("top_unseen" | "bottom_unseen"):
             return (*YES_NO, TYPED_IN)
-        case SeenAddress():
+        case SeenAddress() | SheetAddress("razem.put_right"):
             return YES_NO
     return ()
-
-
-def holds_numbers(address: Address | str) -> bool:
-    return isinstance(_parsed(address), CellAddress)
 
 
 def row_of(address: Address | str) -> int | None:
@@ -97,7 +95,7 @@ def typed_address(text: str) -> Address:
 def _checked_text(address: Address, text: str) -> str:
     match address:
         case CellAddress():
-            if notation.parse(text) is None:
+            if notation.parse(text.removesuffix(notation.IN_PART) or text) is None:
                 raise InputError("bad_numbers", {"text": text[: notation.LONGEST_TEXT]})
             return text
         case NameAddress() | SheetAddress("season"):
@@ -137,7 +135,8 @@ def settings_of(said: Mapping[str, str]) -> Settings:
     rules: dict[str, int | bool] = {}
     players: list[str | None] = [None, None]
     start, start_given = (0, 0), False
-    new_games, same_games, accepted = set[int](), set[int](), set[str]()
+    new_games, same_games, closings, put_right = set[int](), set[int](), set[int](), set[int | None]()
+    accepted, denied = set[str](), set[str]()
     closers: dict[int, int] = {}
     kinds: dict[int, RowKind] = {}
     row_names: dict[tuple[int, int], str] = {}
@@ -151,12 +150,18 @@ def settings_of(said: Mapping[str, str]) -> Settings:
                 row_names[row, player] = text
             case RowAddress(row, "new_game"):
                 (new_games if text == "yes" else same_games).add(row)
-            case RowAddress(row, "closed") if text.isdigit():
-                closers[row] = int(text) - 1
+            case RowAddress(row, "closed"):
+                closings.add(row)
+                if text.isdigit():
+                    closers[row] = int(text) - 1
+            case RowAddress(row, "put_right") if text == "yes":
+                put_right.add(row)
+            case SheetAddress("razem.put_right") if text == "yes":
+                put_right.add(None)
             case RowAddress(row, "kind"):
                 kinds[row] = next(kind for kind in ROW_KINDS if kind == text)
-            case SeenAddress(trouble) if text == "yes":
-                accepted.add(trouble)
+            case SeenAddress(trouble) if text in YES_NO:
+                (accepted if text == "yes" else denied).add(trouble)
             case SheetAddress("start"):
                 left, right = text.split()
                 start, start_given = (int(left), int(right)), True
@@ -173,11 +178,17 @@ def settings_of(said: Mapping[str, str]) -> Settings:
         row_names=row_names,
         same_games=frozenset(same_games),
         start_given=start_given,
+        closings=frozenset(closings),
+        denied=frozenset(denied),
+        put_right=frozenset(put_right),
     )
 
 
 def _ink(ink: Ink, text: str | None) -> Ink:
-    return ink if text is None else Ink(((text, 1.0),), ink.quad, confirmed=True)
+    if text is None:
+        return ink
+    sure = REST_OF_A_LIST if text.endswith(notation.IN_PART) else 1.0
+    return Ink(((text.removesuffix(notation.IN_PART), sure),), ink.quad, confirmed=True)
 
 
 def _name(name: Name, text: str | None) -> Name:
@@ -208,11 +219,15 @@ def _razem(reading: Reading, said: Mapping[str, str]) -> tuple[Ink, ...]:
 
 
 def corrected(reading: Reading, said: Mapping[str, str]) -> Reading:
-    """The reading with people's word in place of the machine's."""
+    """The reading with people's word in place of the machine's. Who types Razem has typed the table's bottom."""
+    razem = _razem(reading, said)
+    typed_in = {trouble for trouble in reading.troubles if said.get(str(SeenAddress(trouble))) == TYPED_IN}
+    if razem and all(ink.confirmed for ink in razem):
+        typed_in.add("bottom_unseen")
     return replace(
         reading,
         rows=tuple(_row(row, said) for row in reading.rows),
-        razem=_razem(reading, said),
-        troubles=tuple(trouble for trouble in reading.troubles if said.get(str(SeenAddress(trouble))) != TYPED_IN),
+        razem=razem,
+        troubles=tuple(trouble for trouble in reading.troubles if trouble not in typed_in),
         names=tuple(_name(name, said.get(str(NameAddress(player)))) for player, name in enumerate(reading.names)),
     )

@@ -155,10 +155,18 @@ def test_standings_as_written_and_by_the_rules(archive):
         "melds": 20,
         "closed": 1,
         "closed_failed": 1,
+        "closed_inferred": 1,
     }
     assert by_rules["pkt"] == 8
     table = standings(archive.sheets())
     assert (table.doubts, table.duels()) == (0, [("Dziadek", "Zosia", 1, 0)])  # 71 or 77 changes nothing
+
+
+def test_closings_under_a_bare_z_count_whether_they_failed_or_not(archive):
+    put(archive, reading([*["70||1|40|||Z"] * 6, *["50|||40||2|Z"] * 2]))
+    counted = figures(archive, "Dziadek")
+    assert (counted["closed"], counted["closed_failed"], counted["closed_inferred"]) == (8, 2, 8)
+    assert standings(archive.sheets()).closers() == []
 
 
 def test_a_full_disk_while_copying_stores_nothing(archive, monkeypatch):

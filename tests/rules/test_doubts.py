@@ -27,9 +27,7 @@ def test_a_row_that_is_right_only_under_a_less_likely_reading_is_a_doubt():
     sheet = checked([["70", "", "1", {"31": 0.95, "37": 0.05}, "", ""]])
     cell = sheet.deals[0].oczka[1]
     assert (cell.value, cell.doubtful, sheet.status) == (31, True, "review")
-    assert (
-        message(sheet, sheet.findings[0], "en") == "Row 1: is this 31 or 37 (oczka, Zosia)? With 37 the row is right."
-    )
+    assert message(sheet, sheet.findings[0], "en") == "Row 1: is this 31 or 37 (oczka, Zosia)?"
 
 
 @pytest.mark.parametrize("clear", [0.8, 0.9, 0.99, 0.999, 0.99999])
@@ -77,9 +75,9 @@ def test_an_unsure_razem_is_a_doubt():
     assert sheet.status == "review"
 
 
-def test_a_hidden_cell_suspends_its_row_and_razem():
-    sheet = checked([["70", "", Ink((("", 1.0),), hidden=True), "40", "", "2"]], ("5", "5"))
-    assert [(f.kind, f.severity) for f in sheet.findings] == [("hidden", "doubt")]
+def test_a_hidden_cell_is_not_filled_in_and_suspends_its_row_and_razem():
+    sheet = checked([["70", "", Ink((("", 1.0),), hidden=True), "20", "", ""]], ("1", "0"))
+    assert (sheet.total, sheet.mistakes, sheet.questions[0].kind) == ((0, 0), (), "hidden")
 
 
 def test_an_unread_house_rule_accuses_nobody():
@@ -89,13 +87,14 @@ def test_an_unread_house_rule_accuses_nobody():
     assert kinds(check(unread, Settings()), "doubt") == [("unsure_rule", 1)]
 
 
-def test_a_reading_of_the_box_that_two_rows_speak_against_accuses_nobody():
-    with_bonus, no_bonus = "91||1|39||", {"last_trick_bonus": False}
-    once, twice = (reading([*["46|20|2|17||"] * 3, *[with_bonus] * times], box=no_bonus) for times in (1, 2))
-    assert kinds(check(once, Settings()), "mistake") == [("oczka_impossible", 4)]
-    assert kinds(check(twice, Settings()), "doubt") == [("unsure_rule", 4), ("unsure_rule", 5)]
-    assert check(twice, Settings()).status == "review"
-    assert len(kinds(check(twice, Settings(no_bonus)), "mistake")) == 2
+@pytest.mark.parametrize("times", [1, 2])
+def test_a_reading_of_the_box_that_a_row_speaks_against_accuses_nobody(times):
+    no_bonus = {"last_trick_bonus": False}
+    seen = reading([*["46|20|2|17||"] * 3, *["91||1|39||"] * times], box=no_bonus)
+    sheet = check(seen, Settings())
+    assert sheet.mistakes == ()
+    assert [question.cell for question in sheet.questions] == ["rule.last_trick_bonus"] * (times == 1)
+    assert len(check(seen, Settings(no_bonus)).mistakes) == times
 
 
 @pytest.mark.parametrize(
@@ -118,7 +117,7 @@ def test_a_wrong_sum_needs_a_legible_list(oczka, status):
 
 def test_no_mistake_stands_beside_a_question_whose_answer_would_clear_it():
     sheet = checked([["52", "", "", {"5+13+11+15+20": 0.985, "9+13+11+15+20": 0.004}, "", "1"]])
-    assert [(f.kind, f.details.get("fits")) for f in sheet.findings] == [("unsure_cell", "9+13+11+15+20")]
+    assert [(f.kind, f.details["texts"][1]) for f in sheet.findings] == [("unsure_cell", "9+13+11+15+20")]
 
 
 def test_flags_outrank_the_box():
@@ -132,11 +131,20 @@ def test_flags_outrank_the_box():
 
 
 @pytest.mark.parametrize(
-    ("row", "initials", "closer"),
-    [("70||2|20||", {"z": 0.9}, 1), ("70||2|20||", {"d": 0.9}, 0), ("70||2|20||", {}, None), ("50||2|40||", {}, 1)],
+    ("row", "initials", "closer", "inferred"),
+    [
+        ("70||2|20||", {"z": 0.9}, 1, False),
+        ("70||2|20||", {"d": 0.9}, 0, False),
+        ("70||2|20||", {}, 0, True),
+        ("70||3|0||", {}, 0, True),
+        ("70||2|40||", {}, 1, True),
+        ("50||2|40||", {}, 1, True),
+        ("||2|||", {}, None, False),
+    ],
 )
-def test_the_closer(row, initials, closer):
-    assert checked([[*row.split("|"), Note(closed=1, initials=initials)]]).deals[0].closed_by == closer
+def test_the_closer(row, initials, closer, inferred):
+    deal = checked([[*row.split("|"), Note(closed=1, initials=initials)]]).deals[0]
+    assert (deal.closed_by, deal.closer_inferred) == (closer, inferred)
 
 
 def test_digits_that_are_confused_elsewhere_in_this_hand_accuse_nobody():
@@ -148,7 +156,7 @@ def test_digits_that_are_confused_elsewhere_in_this_hand_accuse_nobody():
 
 @pytest.mark.parametrize(("stated", "status"), [(15, "review"), (18, "mistakes")])
 def test_a_sum_that_is_off_by_an_odd_amount_needs_surer_ink(stated, status):
-    assert checked([["70", "", "2", {f"10+6+3={stated}": 0.999, "10+6+3=19": 0.0007}, "", ""]]).status == status
+    assert checked([["70", "", "2", {f"10+6+3={stated}": 0.9996, "10+6+3=19": 0.0004}, "", ""]]).status == status
 
 
 def test_a_losers_zero_that_this_hand_makes_look_like_a_one_is_shown_as_zero_and_doubted():

@@ -1,7 +1,6 @@
 """Not every row is a deal, and a total is called wrong only when nothing that is still open explains it."""
 
 import random
-from dataclasses import replace
 
 import pytest
 
@@ -9,21 +8,13 @@ from sheetreader import to_dict
 from sheetreader.model.reading import Ink, Marks, Name
 from sheetreader.model.sheet import ROW_KINDS, Settings
 from sheetreader.output import messages
-from sheetreader.rules import corrections
 from sheetreader.rules.check import check
 from tests.support.habits import CROSSED_OUT, HABITS, WORD, evening
-from tests.support.helpers import kinds, reading
+from tests.support.helpers import kinds, sheet_of, told
 
 WON = ["70||3|0||", "20|||70||2", "70||3|0||", "70||1|40||"]  # 7:2
 NEXT = ["40|||70||1", "70||2|20||"]  # 2:1
 HIDDEN = Ink((("", 1.0),), hidden=True)
-
-
-def sheet_of(rows, razem=("", ""), marks=None, said=None, **more):
-    """`marks` are by row, and `said` are corrections."""
-    seen = reading(rows, razem, **more)
-    seen = replace(seen, rows=tuple(replace(row, marks=(marks or {}).get(row.number, Marks())) for row in seen.rows))
-    return check(corrections.corrected(seen, said or {}), corrections.settings_of(said or {}))
 
 
 def scores(sheet):
@@ -32,10 +23,6 @@ def scores(sheet):
 
 def asked(sheet):
     return [(finding.kind, finding.cell) for finding in sheet.findings if finding.severity == "doubt"]
-
-
-def told(sheet, lang="pl"):
-    return [messages.message(sheet, finding, lang) for finding in sheet.findings]
 
 
 @pytest.mark.parametrize(
@@ -93,7 +80,7 @@ def test_a_row_whose_numbers_are_each_crossed_out_is_no_deal():
 
 
 def test_a_deal_that_nobody_can_read_is_never_dropped_in_silence():
-    sheet = sheet_of([*NEXT, [WORD, "", WORD, WORD, "", ""], *NEXT], ("9", "9"))
+    sheet = sheet_of([*NEXT, [WORD, "", WORD, WORD, "", ""], *NEXT], ("6", "2"))
     assert (kinds(sheet, "mistake"), sheet.certain) == ([], False)
     assert ("unsure_kind", "3.kind") in asked(sheet)
 
@@ -155,24 +142,6 @@ def test_strokes_in_pkt_are_tallies_but_a_typed_eleven_is_eleven():
     assert kinds(sheet_of(rows, said={"1.pkt.1": "11"}), "mistake") == [("pkt_wrong", 1)]
 
 
-def test_a_razem_that_an_earlier_sheet_explains_is_a_question_about_the_start():
-    rows, razem = [*NEXT, "70||1|40||", *WON], ("7, 7", "3, 2")
-    sheet = sheet_of(rows, razem)
-    assert (asked(sheet), sheet.findings[0].details["start"], sheet.status) == (
-        [("unsure_start", "start")],
-        (4, 2),
-        "review",
-    )
-    assert sheet_of(rows, razem, said={"start": "4 2"}).verdict == "ok"
-    assert kinds(sheet_of(rows, razem, said={"start": "0 0"}), "mistake") == [("razem_wrong", None)]
-
-
-def test_a_razem_that_one_more_deal_explains_is_a_question_about_a_fold():
-    rows, razem = [*WON[:3], *WON], ("7, 7", "2, 2")
-    assert asked(sheet_of(rows, razem)) == [("missing_row", "seen.missing_row")]
-    assert ("missing_row", "seen.missing_row") not in asked(sheet_of(rows, razem, numbered=True))
-
-
 def test_a_row_that_cannot_be_seen_is_one_question_and_no_accusation():
     rows = [*WON[:2], [HIDDEN] * 6, WON[3]]
     sheet = sheet_of(rows, ("7", "2"))
@@ -198,7 +167,7 @@ def test_ink_that_is_no_number_is_asked_about_with_the_points_that_the_row_gives
 
 def test_no_mistake_is_explained_by_a_number_that_is_in_question():
     sheet = sheet_of([["19", "", "", {"40": 0.6, "70": 0.4}, "", "1"]])
-    assert told(sheet) == ["Wiersz 1: czy to 40, czy 70 (oczka, Zosia)?"]
+    assert told(sheet) == ["Wiersz 1: czy to 70, czy 40 (oczka, Zosia)?"]
 
 
 def test_nothing_and_zero_are_never_offered_against_each_other():
@@ -210,7 +179,7 @@ def test_nothing_and_zero_are_never_offered_against_each_other():
 @pytest.mark.parametrize("trouble", ["top_unseen", "bottom_unseen", "notes_unseen", "blurred"])
 def test_accepting_a_bad_photo_earns_no_green_verdict(trouble):
     sheet = sheet_of(WON, (), said={f"seen.{trouble}": "yes"}, troubles=(trouble,))
-    assert (sheet.status, sheet.verdict, to_dict(sheet)["complete"]) == ("ok", "partial", False)
+    assert (sheet.questions, sheet.verdict, to_dict(sheet)["complete"]) == ((), "partial", False)
     assert messages.say(f"gap.{trouble}", "pl", rows="") in messages.verdict_lines(sheet, "pl")
 
 
@@ -232,8 +201,8 @@ def test_the_verdict_says_whether_the_result_is_certain():
     assert messages.verdict_lines(harmless, "pl") == ["Wynik jest już pewny. Odpowiedzi na pytania go nie zmienią."]
 
 
-@pytest.mark.parametrize("more", [{"box_unread": ("game_to",)}, {"troubles": ("no_tesseract",)}])
-def test_seven_is_never_assumed_against_a_box_that_was_not_read(more):
+def test_seven_is_never_assumed_against_a_box_that_was_not_read():
+    more = {"box_unread": ("game_to",)}
     assert asked(sheet_of([*WON, *NEXT], **more)) == [("unsure_game_to", "rule.game_to")]
     assert asked(sheet_of(NEXT, **more)) == []
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from sheetreader.model.notation import parse
 from sheetreader.model.sheet import HouseRules
-from sheetreader.rules.deal import TRICK_VALUES, Written, judge
+from sheetreader.rules.game.deal import TRICK_VALUES, Written, judge
 from tests.support.helpers import checked, kinds
 from training import simulator
 

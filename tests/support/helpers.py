@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
@@ -9,8 +10,10 @@ from PIL import Image
 from sheetreader import read_sheet
 from sheetreader.archive import duplicates, importing
 from sheetreader.model.notation import parse
-from sheetreader.model.reading import Ink, Name, Note, Reading, Row
+from sheetreader.model.reading import Ink, Marks, Name, Note, Reading, Row
 from sheetreader.model.sheet import Settings
+from sheetreader.output import messages
+from sheetreader.rules import corrections
 from sheetreader.rules.check import check
 from training.pages import evening
 
@@ -66,6 +69,17 @@ def reading(rows, razem=("", ""), names=("Dziadek", "Zosia"), **more):
 
 def checked(rows, razem=("", ""), start=(0, 0), **rules):
     return check(reading(rows, razem), Settings(rules, start))
+
+
+def sheet_of(rows, razem=("", ""), marks=None, said=None, **more):
+    """`marks` are by row, and `said` are corrections."""
+    seen = reading(rows, razem, **more)
+    seen = replace(seen, rows=tuple(replace(row, marks=(marks or {}).get(row.number, Marks())) for row in seen.rows))
+    return check(corrections.corrected(seen, said or {}), corrections.settings_of(said or {}))
+
+
+def told(sheet, lang="pl"):
+    return [messages.message(sheet, finding, lang) for finding in sheet.findings]
 
 
 def kinds(sheet, severity):

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from sheetreader.model.facts import Count, OddMelds, OddTrick, Points, TooManyOczka, Why, WrongSum
@@ -13,6 +14,9 @@ TRICK_VALUES = frozenset((0, *range(2, 9), *range(10, 16), 20, 21, 22))
 ALL_CARDS, BONUS, ENOUGH, HALF = 120, 10, 66, 33
 MOST_MELDS = 100
 MOST_POINTS = 3
+WINS = ((1, 0), (2, 0), (3, 0), (0, 1), (0, 2), (0, 3))
+_WORTH = [(points, 0) for points in range(4)], [(0, points) for points in range(4)]  # by the winner and the points
+USUAL: dict[str, tuple[str, ...]] = {"pkt": ("1", "2", "3", ""), "meld": ("20", "40", "")}  # texts, by column
 _WHY: dict[int, Why] = {1: "has_33", 2: "under_33", 3: "no_trick"}
 
 
@@ -34,22 +38,29 @@ class _Outcome(NamedTuple):
     held: tuple[Count, Count]
 
 
-def is_running(entry: Entry, rules: HouseRules) -> bool:
-    return rules.running_lists and entry.stated is None and list(entry.parts) == sorted(entry.parts)
+def is_running(entry: Entry, running_lists: bool) -> bool:
+    return running_lists and entry.stated is None and list(entry.parts) == sorted(entry.parts)
 
 
 def _melds(deal: Written) -> Score:
     return sum(deal.meld[0].parts), sum(deal.meld[1].parts)
 
 
+@lru_cache(1 << 12)
+def _taken(entry: Entry, running_lists: bool, counted_in: int) -> tuple[int, ...]:
+    """What a player took in tricks, less the melds that are `counted_in`. A wrong sum may mean either."""
+    value = max(entry.parts, default=0) if is_running(entry, running_lists) else sum(entry.parts)
+    values = (value,) if entry.stated in (None, value) else (entry.stated or 0, value)
+    return tuple(each - counted_in if each >= counted_in else each for each in values)
+
+
 def _oczka_options(deal: Written, rules: HouseRules) -> list[Score]:
-    """What each player took in tricks. A list that disagrees with its result may mean either."""
-    options = []
-    for entry, meld in zip(deal.oczka, _melds(deal), strict=True):
-        value = max(entry.parts, default=0) if is_running(entry, rules) else sum(entry.parts)
-        values = [value] if entry.stated in (None, value) else [entry.stated or 0, value]
-        options.append([v - meld if rules.melds_in_oczka and v >= meld else v for v in values])
-    return list(itertools.product(options[0], options[1]))
+    melds = _melds(deal) if rules.melds_in_oczka else (0, 0)
+    left, right = (
+        _taken(deal.oczka[0], rules.running_lists, melds[0]),
+        _taken(deal.oczka[1], rules.running_lists, melds[1]),
+    )
+    return list(itertools.product(left, right))
 
 
 def counts(deal: Written, rules: HouseRules) -> Score:
@@ -93,8 +104,7 @@ def _outcomes(deal: Written, options: list[Score], rules: HouseRules) -> Iterato
     for held in _holdings(deal, options, rules):
         count = held[0].total, held[1].total
         for winner in (1, 0) if count[1] > count[0] else (0, 1):
-            loser = 1 - winner
-            worth = [(points, 0) if winner == 0 else (0, points) for points in range(MOST_POINTS + 1)]
+            loser, worth = 1 - winner, _WORTH[winner]
             if count[winner] >= ENOUGH:
                 least = 1 if count[loser] >= HALF else 2
                 if count[loser] == held[loser].meld:  # perhaps no trick at all
@@ -167,7 +177,11 @@ def _judge_lists(deal: Written, rules: HouseRules) -> Iterator[Finding]:
             unlisted = BONUS if all_taken else 0, sum(meld.parts) if rules.melds_in_oczka else 0
             yield from _wrong_sum(player, "oczka", oczka, unlisted)
             yield from _wrong_sum(player, "meld", meld, ())
-        if len(oczka.parts) > 1 and not TRICK_VALUES.issuperset(oczka.parts) and not is_running(oczka, rules):
+        if (
+            len(oczka.parts) > 1
+            and not TRICK_VALUES.issuperset(oczka.parts)
+            and not is_running(oczka, rules.running_lists)
+        ):
             usual = TRICK_VALUES | {40} if rules.melds_in_oczka else TRICK_VALUES
             if odd := [part for part in oczka.parts if part not in usual]:
                 yield Finding.of("subtotal", "note", fact=OddTrick(player, odd[0]))
@@ -211,8 +225,12 @@ def pinned_to(finding: Finding, deal: Written) -> Column | None:
     return None
 
 
-def failed_closer(deal: Written, rules: HouseRules) -> int | None:
-    """In a closed deal that was won with less than 66, the closer can only be the loser."""
-    if not deal.closed or min(deal.points) != 0 or max(deal.points) < 2 or not deal.has_oczka:
+def closer(deal: Written, rules: HouseRules) -> int | None:
+    """Who closed under a bare "Z": the winner, if they have 66 and just the points that the thresholds give; otherwise
+    the loser, who failed. None where the row has no winner or no oczka."""
+    if not deal.has_oczka or deal.points.count(0) != 1:
         return None
-    return deal.points.index(0) if max(counts(deal, rules)) < ENOUGH else None
+    loser = deal.points.index(0)
+    unclosed = _outcomes(deal._replace(closed=False), _oczka_options(deal, rules), rules)
+    by_thresholds = any(outcome.ending == "won" and outcome.points == deal.points for outcome in unclosed)
+    return 1 - loser if by_thresholds else loser

@@ -1,0 +1,1 @@
+"""From those probabilities to what is shown, stated and asked."""
