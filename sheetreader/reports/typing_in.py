@@ -15,6 +15,7 @@ class Openings:
     top: bool  # whether rows may be missing there
     bottom: bool
     unseen_rows: list[int]
+    blurred_row: int | None  # the first one of a blurred photo that nobody has gone through
 
 
 def openings(stored: StoredSheet) -> Openings:
@@ -25,11 +26,13 @@ def openings(stored: StoredSheet) -> Openings:
     written = [deal.row for deal in sheet.rows if deal.row not in unseen and any(cell.text for cell in deal.cells)]
     last = max(written, default=0)
     doubted = [finding.row for finding in sheet.findings if finding.row and finding.severity == "doubt"]
+    unchecked = (deal.row for deal in sheet.deals if not all(cell.confirmed for cell in deal.cells))
     open_ended = stored.reading.model == TYPED or "bottom_unseen" in gaps
     return Openings(
         in_use={*written, *unseen, *(deal.row for deal in sheet.rows if deal.kind != "deal"), *doubted},
         last_written=last,
         next_row=last + 1 if open_ended and last < editing.last_row(stored) else None,
+        blurred_row=next(unchecked, None) if "blurred" in gaps else None,
         top="top_unseen" in gaps,
         bottom="bottom_unseen" in gaps,
         unseen_rows=[row for row in unseen if row <= last or not open_ended],

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby, zip_longest
+from itertools import accumulate, groupby, pairwise, zip_longest
+from typing import Literal
 
 from sheetreader.model import facts
 from sheetreader.model.sheet import Finding, Game, Score, Sheet
@@ -26,6 +27,7 @@ class Scoreboard:
     games: list[GameScore]
     start: Score | None  # what the first game brought from an earlier sheet, and so includes
     total: GameScore | None  # of several games between one pair
+    beside: Literal["written", "counted"] = "written"  # what the other score is, once some mistakes were put right
 
     @property
     def differs(self) -> bool:
@@ -67,6 +69,11 @@ def _carried(sheet: Sheet, first: Game) -> Score | None:
     return start if any(start) else None
 
 
+def _is_amended(sheet: Sheet) -> bool:
+    """Whether its games are no longer those of the paper."""
+    return any(deal.put_right for deal in sheet.deals)
+
+
 def scoreboard(sheet: Sheet, lang: Language) -> Scoreboard:
     games = []
     for due, written in zip_longest(sheet.games_by_rules, sheet.games):
@@ -79,7 +86,8 @@ def scoreboard(sheet: Sheet, lang: Language) -> Scoreboard:
     if len(games) > 1 and len({game.names for game in games}) == 1:
         sums = [_sum([game.pkt for game in each]) for each in (sheet.games_by_rules, sheet.games)]
         total = GameScore(games[0].names, sums[0], sums[1], None)
-    return Scoreboard(games[0].names, games, _carried(sheet, sheet.games_by_rules[0]), total)
+    start = _carried(sheet, sheet.games_by_rules[0])
+    return Scoreboard(games[0].names, games, start, total, "counted" if _is_amended(sheet) else "written")
 
 
 def _sentence(sheet: Sheet, finding: Finding, lang: Language) -> str:
@@ -102,7 +110,7 @@ def _sentence(sheet: Sheet, finding: Finding, lang: Language) -> str:
 
 
 def _step_by_step(numbers: Sequence[int]) -> list[str]:
-    return [f"{so_far} + {number} = {so_far + number}" for so_far, number in zip(accumulate(numbers), numbers[1:])]  # noqa: B905
+    return [f"{before} + {after - before} = {after}" for before, after in pairwise(accumulate(numbers))]
 
 
 def _added(numbers: Sequence[int]) -> str:
@@ -127,7 +135,7 @@ def _reasons(sheet: Sheet, finding: Finding, lang: Language) -> list[str]:
     match finding.fact:
         case facts.WrongSum(parts=parts) if len(parts) > 1:
             return _step_by_step(parts)
-        case facts.WrongTotal() if not sheet.house_rules.running_pkt:
+        case facts.WrongTotal() if not (sheet.house_rules.running_pkt or _is_amended(sheet)):
             return list(_pkt_added_up(sheet, finding.row, lang))
     return [messages.message(sheet, finding, lang)]
 
@@ -139,13 +147,14 @@ def mistakes(sheet: Sheet, said: Mapping[str, str], lang: Language) -> list[Mist
     for row, group in groupby(sorted(found, key=lambda each: (each.row is None, each.row)), lambda each: each.row):
         findings, decision = list(group), f"{row or 'razem'}.put_right"
         totals = [finding.fact for finding in findings if isinstance(finding.fact, facts.WrongTotal)]
+        is_left = said.get(decision) == "no"
         card = Mistake(
             row=row,
             cell=findings[0].cell or f"{row or 'razem'}.pkt.1",
             sentences=[_sentence(sheet, finding, lang) for finding in findings],
             reasons=[reason for finding in findings for reason in _reasons(sheet, finding, lang)],
             decision=decision,
-            decided=said.get(decision, ""),
+            decided="yes" if any(finding.put_right for finding in findings) else "no" if is_left else "",
             can_be_put_right=any(finding.can_be_put_right for finding in findings),
             start=totals[0].start if totals else None,
         )

@@ -145,7 +145,7 @@ def _save_razem(fields: Fields) -> str | None:
         return fields.save(confirmed=fields.standing)
     if "ends" not in request.form:
         return say("editor.razem_or_end", language())
-    last_deal_is_typed = any(cell.confirmed for deal in stored.sheet.deals[-1:] for cell in deal.cells)
+    last_deal_is_typed = any(all(cell.confirmed for cell in deal.cells) for deal in stored.sheet.deals[-1:])
     if last_deal_is_typed:
         return fields.save(confirmed=fields.standing)
     return save(stored, {"seen.bottom_unseen": "yes"})

@@ -103,10 +103,10 @@ def result(sheet: int) -> Answer:
     return page("result.html", stored=site().archive.get(sheet))
 
 
-def _score_line(game: verdict.GameScore, score: Score) -> ScoreLine:
+def _score_line(game: verdict.GameScore, score: Score, beside: str) -> ScoreLine:
     remarks = [say("report.unfinished", language())] if game.winner is None else []
     if game.written and game.written != score:
-        remarks.append(f"{say('score.written', language())} {messages.score(game.written)}")
+        remarks.append(f"{say(f'score.{beside}', language())} {messages.score(game.written)}")
     return ScoreLine(game.names, score, game.winner, " · ".join(remarks))
 
 
@@ -117,7 +117,7 @@ def result_picture(sheet: int) -> Answer:
         with suppress(UnreadableError):  # the score is worth sending without its photo
             table = pictures.Straightened(close_ups.photo(site().archive.page(stored)), stored.sheet).written_part()
     board = verdict.scoreboard(stored.sheet, lang)
-    lines = [_score_line(game, game.score) for game in board.games if game.score]
+    lines = [_score_line(game, game.score, board.beside) for game in board.games if game.score]
     footer = messages.verdict(stored.sheet, lang) if stored.sheet.certain else say("score.unsure", lang)
     if board.differs and stored.sheet.certain:
         footer = say("score.by_rules", lang)

@@ -14,7 +14,8 @@ from sheetreader.system import desktop
 from sheetreader.system.host import host
 from sheetreader.web import uploads
 from tests.support.browser import fits_the_phone, served, tap, unfold
-from tests.support.club import play, rows
+from tests.support.club import play, results, rows
+from tests.support.evenings import texts
 from tests.support.helpers import checked, put, reading, save
 from training.pages import Script, filled, own_form, photographed
 
@@ -41,6 +42,21 @@ def test_the_true_score_comes_first_and_each_mistake_shows_its_ink(phone, site, 
         phone.get_by_role("link", name="Zapisz obrazek").tap()
     picture = Image.open(io.BytesIO(download.value.path().read_bytes()))
     assert picture.format == "JPEG" and picture.height > 900
+
+
+def test_a_mistake_is_put_right_or_left_and_that_is_undone(phone, archive, site):
+    put(archive, reading(FIVE_DEALS, names=("Staś", "Dziadek")))
+    phone.goto(f"{site}/sheets/1")
+    with phone.expect_navigation():
+        phone.get_by_role("button", name="Popraw").first.dblclick()
+    tap(phone, "Zostaw")
+    expect(phone.locator(".decided b")).to_have_text(["Wiersz 2: poprawione", "Wiersz 4: zostaje tak, jak jest"])
+    fits_the_phone(phone)
+    assert results(archive) == {"Staś": (0, 0, 4), "Dziadek": (0, 0, 6)}
+    assert texts(archive.get(1)) == [row.split("|") for row in FIVE_DEALS]
+    tap(phone, "Cofnij")
+    expect(phone.locator(".slip h2")).to_contain_text(["Wiersz 2"])
+    assert results(archive) == {"Staś": (0, 1, 2), "Dziadek": (1, 0, 8)}
 
 
 def test_a_misreading_is_corrected_from_its_card(phone, archive, site):
