@@ -46,6 +46,7 @@ def read(
         box=margins.rules,
         box_unread=margins.unread_rules,
         box_quad=margins.box_quad,
+        rule_quads=margins.rule_quads,
         day=margins.day,
         troubles=troubles,
         numbered=table.numbered,

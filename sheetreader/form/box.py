@@ -29,6 +29,7 @@ class BoxRules:
     marked: dict[str, Value] = field(default_factory=dict)
     unread: tuple[str, ...] = ()  # these may be marked; a rule in neither was seen to be blank
     quad: Quad = ()
+    lines: tuple[tuple[str, Quad], ...] = ()
 
 
 def _areas(recognisers: Recognisers, view: View, table: DealTable) -> Iterator[tuple[Area, bool]]:
@@ -92,7 +93,8 @@ def _with_other_looks(area: Area, upwards: bool, box: Box) -> Box:
 
 def _rules_of(area: Area, box: Box) -> BoxRules:
     marked = {rule: answer.value for rule, answer in sorted(box.answers.items()) if answer.value is not None}
-    return BoxRules(marked, _unread(box), area.quad(box.rect))
+    lines = tuple((rule, area.quad(box.lines[rule])) for rule in sorted(box.lines))
+    return BoxRules(marked, _unread(box), area.quad(box.rect), lines)
 
 
 def read_box(recognisers: Recognisers, view: View, table: DealTable) -> BoxRules:

@@ -27,6 +27,7 @@ class Box:
     may_hide: bool  # whether the others may be marked in it too
     rect: Rect
     certain: bool  # that it is this table's box, so that no other side need be searched
+    lines: dict[str, Rect]  # where each rule stands
 
 
 def _answered(area: Area, contents: Contents, read: Reader) -> Answered:
@@ -120,4 +121,8 @@ def box_in(area: Area, read: Reader, upwards: bool) -> Box | None:
     if (puzzling or used) and answers.get(words.GAME_TO) == Answer(Evidence.BLANK):
         answers[words.GAME_TO] = Answer(Evidence.UNREAD)
     may_hide = puzzling or is_form or _may_hold_other_labels(contents, rect) or not area.shows(rect.grown(MARGIN))
-    return Box(answers, may_hide, rect, is_box and (used or bool(remarks) or _adjoins(rect, area.table)))
+    lines = {
+        rule: around([item.rect for item, _ in answered if item.rule == rule])
+        for rule in {item.rule for item in places}
+    }
+    return Box(answers, may_hide, rect, is_box and (used or bool(remarks) or _adjoins(rect, area.table)), lines)

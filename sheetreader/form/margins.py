@@ -20,6 +20,7 @@ class Margins:
     unread_rules: tuple[str, ...]
     box_quad: Quad = ()
     day: Day = Day()
+    rule_quads: tuple[tuple[str, Quad], ...] = ()
 
 
 def read_margins(
@@ -27,4 +28,5 @@ def read_margins(
 ) -> Margins:
     rules = read_box(recognisers, view, table)
     names = read_names(recognisers, view, table, known)
-    return Margins(names, rules.marked, rules.unread, rules.quad, find_day(recognisers, view, table, taken))
+    day = find_day(recognisers, view, table, taken)
+    return Margins(names, rules.marked, rules.unread, rules.quad, day, rules.lines)

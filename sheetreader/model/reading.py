@@ -131,3 +131,4 @@ class Reading:
     day: Day = Day()
     box_quad: Quad = ()  # where the house rules stand
     numbered: bool = False  # whether printed deal numbers show that no row is lost in a fold
+    rule_quads: tuple[tuple[str, Quad], ...] = ()  # the line of each house rule that was found in the box

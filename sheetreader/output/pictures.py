@@ -171,7 +171,7 @@ def quads_at(sheet: Sheet, reading: Reading, address: Address) -> list[Quad]:
         case NameAddress(player, int(row)) if row <= len(sheet.rows):
             found = [sheet.rows[row - 1].cell(column).quad for column in COLUMNS if column.player == player]
         case RuleAddress(rule) if rule in RULE_CHOICES:
-            found = [reading.box_quad]
+            found = [dict(reading.rule_quads).get(rule, reading.box_quad)]
         case SheetAddress("date"):
             found = [reading.day.quad]
         case _:
@@ -202,7 +202,7 @@ def close_up(
         return view.close_up(*(cell.quad for cell in sheet.razem if cell.quad))
     if isinstance(address, RowAddress | SeenAddress) and len(quads) > 1:
         return Straightened(photo, sheet).close_up(*quads, margin=ROWS_AROUND)
-    return (Straightened(photo, sheet) if isinstance(address, RuleAddress) else view).close_up(*quads)
+    return view.close_up(*quads)
 
 
 def overlay(photo: Photo, sheet: Sheet) -> Image.Image:

@@ -64,7 +64,7 @@ def likely_continued(stored: StoredSheet, links: Links, is_full: bool) -> Link |
     """The unfinished game that this sheet may take up, if that is worth asking.
 
     It is when the sheet agrees better with that start. If it agrees just as well, there must be a reason to have
-    changed sheets in the middle of a game: the earlier one `is_full`, or the evening is the same.
+    changed sheets in the middle of a game: the evening is the same, or the earlier one `is_full` and no Razem tells.
     """
     if (link := links.suggested) is None:
         return None
@@ -72,4 +72,5 @@ def likely_continued(stored: StoredSheet, links: Links, is_full: bool) -> Link |
     carried = check(corrections.corrected(stored.reading, said), corrections.settings_of(said))
     gain = _troubles(stored.sheet) - _troubles(carried)
     same_evening = stored.date is not None and stored.date == link.sheet.date
-    return link if gain > 0 or (gain == 0 and (is_full or same_evening)) else None
+    has_a_reason = same_evening or (is_full and not any(cell.parts for cell in stored.sheet.razem))
+    return link if gain > 0 or (gain == 0 and has_a_reason) else None

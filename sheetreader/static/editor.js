@@ -153,7 +153,7 @@ function corners(frame) {
 }
 
 document.querySelectorAll(".keypad").forEach(keypad);
-document.querySelectorAll(".viewer[data-keeps]").forEach(viewer);
+document.querySelectorAll(".viewer").forEach(viewer);
 document.querySelectorAll(".corners").forEach(corners);
 if (matchMedia("(pointer: fine)").matches && !document.querySelector(".keypad")) {
   const input = document.querySelector(".edit input:not([type=hidden], [type=file])");

@@ -67,8 +67,8 @@ def edit(sheet: int, address: str) -> Answer:
     text = request.form["text"]
     if problem := _merged_away(stored, place, text) or save(stored, {str(place): text}):
         return prompt_page(stored, place, problem)
-    if str(place).endswith(".put_right"):  # the score at the top has changed
-        return back(sheet, done="saved")
+    if str(place).endswith(".put_right"):  # the score at the top has changed, and the card has its own undo
+        return back(sheet)
     return back(sheet, RAZEM_ROW if place in RAZEM else corrections.row_of(place), "saved")
 
 

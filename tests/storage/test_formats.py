@@ -155,7 +155,7 @@ def test_the_codec_keeps_every_field():
 STORED_DEFAULTS = {
     "Reading": {
         "razem": (), "box": {}, "box_unread": (), "troubles": (), "taken": None, "model": "", "taken_at": None,
-        "box_quad": (), "numbered": False, "day": Day(),
+        "box_quad": (), "rule_quads": (), "numbered": False, "day": Day(),
     },
     "Row": {"missing": False, "note": Note(), "marks": Marks()},
     "Ink": {

@@ -1,13 +1,21 @@
 """The one queue of questions, and the grid of cells that change nothing."""
 
 import re
+from dataclasses import replace
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from sheetreader.archive import importing
 from sheetreader.archive.importing import ReadPhoto
+from sheetreader.model.address import RuleAddress
 from sheetreader.model.reading import Ink
+from sheetreader.model.sheet import Settings
+from sheetreader.output import pictures
+from sheetreader.photo.loading import load
+from sheetreader.reader import read_page
+from sheetreader.rules.check import check
 from tests.support.browser import fits_the_phone, press, tap
 from tests.support.client import client_of
 from tests.support.club import play, results
@@ -110,3 +118,15 @@ def test_yes_to_a_start_links_the_sheets_and_the_card_adds_up(phone, archive, si
     expect(phone.locator(".board tbody")).to_have_text(re.compile(r"7.*2", re.DOTALL))
     expect(phone.locator(".verdict.ok")).to_contain_text("W tym 4:2 z poprzedniej kartki")
     assert (archive.get(2).said, results(archive)["Dziadek"]) == ({"continues": "1"}, (1, 0, 7))
+
+
+def test_a_question_about_a_rule_shows_its_line_of_the_box(photo):
+    picture = Image.fromarray(photo)
+    read = read_page(picture)
+    lines, sheet = dict(read.rule_quads), check(read, Settings())
+    assert {"game_to", "false_call_penalty", "last_trick_bonus"} <= set(lines)
+    shown = [
+        pictures.close_up(load(picture), sheet, each, RuleAddress("game_to"), "en")
+        for each in (read, replace(read, rule_quads=()))
+    ]
+    assert shown[0].width < 0.4 * shown[1].width and shown[0].height < 0.6 * shown[1].height
