@@ -9,7 +9,7 @@ from sheetreader.model.reading import Marks, Note
 from sheetreader.model.sheet import Settings
 from sheetreader.rules.check import check
 from sheetreader.rules.inference import steps
-from tests.support.habits import evening
+from tests.support.habits import WORD, evening
 from tests.support.helpers import kinds, reading, sheet_of, told
 
 WON = ["70||3|0||", "20|||70||2", "70||3|0||", "70||1|40||"]  # 7:2
@@ -182,3 +182,21 @@ def test_a_box_that_was_misread_yields_to_the_table():
     seen = replace(reading(["70||3|0||"] * 4 + ["0|||70||3"] * 4, ("12/0", "0/12")), box={"game_to": 7})
     sheet = check(seen, Settings())
     assert (sheet.house_rules.game_to, sheet.rule_sources["game_to"], sheet.mistakes) == (11, "table", ())
+
+
+@pytest.mark.parametrize(
+    ("row", "razem", "cell"),
+    [(["70", "", "2", WORD, "", ""], ("", ""), "1.oczka.2"), ("70||2|20||", (WORD, "0"), "razem.pkt.1")],
+)
+def test_a_cell_that_nobody_can_read_is_a_question_though_the_rest_fits(row, razem, cell):
+    assert questions(sheet_of([row], razem)) == [("illegible", cell)]
+
+
+def test_a_typed_cell_is_never_asked_about_again():
+    sheet = sheet_of(WON, ("7", "2"), said={"razem.pkt.1": "20+10=31"})
+    assert "razem.pkt.1" not in [question.cell for question in sheet.questions]
+
+
+def test_a_faint_subtotal_that_would_give_66_accuses_nobody():
+    rows = [["52", "", "", {"5+13+11+15+20": 0.997, "9+13+11+15+20": 0.0022}, "", "1"]]
+    assert sheet_of(rows, said={"rule.false_call_penalty": "2"}).mistakes == ()

@@ -17,7 +17,7 @@ def test_the_rules_choose_between_close_readings_and_settle_those_that_the_ink_f
     assert (sheet.deals[0].oczka[1].value, sheet.status) == (37, status)
 
 
-@pytest.mark.parametrize(("nine", "found"), [(0.008, "unsure_cell"), (0.001, "pkt_wrong")])
+@pytest.mark.parametrize(("nine", "found"), [(0.008, "unsure_cell"), (0.0003, "pkt_wrong")])
 def test_a_mistake_needs_sure_ink_however_odd_the_other_reading(nine, found):
     sheet = checked([["0", "", "", {"5+11+21+20+6": 1 - nine, "9+11+21+20+6": nine}, "", "3"]])
     assert [finding.kind for finding in sheet.findings if finding.severity != "note"] == [found]

@@ -48,7 +48,7 @@ class Claim:
 
     @property
     def settled(self) -> bool:
-        return _p(self.rivals) < ASK_AT and self.other_points < ASK_POINTS_AT
+        return _p(self.rivals) < ASK_AT and self.other_points < ASK_POINTS_AT and not self.shown.assignment.unread
 
 
 def _p(cases: Sequence[Case]) -> float:
@@ -134,15 +134,15 @@ def _differences(case: Case, shown: Case, row: int) -> Iterator[Address]:
         yield RowAddress(min(mine.rows.stop, theirs.rows.stop), "kind")
     of_a_total = mine.kind == "total"
     for place, pick, other in zip(theirs.places, case.assignment.picks, shown.assignment.picks, strict=False):
-        unread = pick.text is None or other.text is None
-        if unread or (pick != other and answer(pick.entry, of_a_total) != answer(other.entry, of_a_total)):
+        if pick.text is None or (pick != other and answer(pick.entry, of_a_total) != answer(other.entry, of_a_total)):
             yield place
     if case.assignment.deal and shown.assignment.deal and case.assignment.deal.closed != shown.assignment.deal.closed:
         yield RowAddress(theirs.rows[0], "closed")
 
 
 def _best_question(claim: Claim) -> Question | None:
-    """The one to which the rivals most often give another answer than what is shown, and the allies least often."""
+    """The one to which the rivals most often give another answer than what is shown, and the allies least often.
+    Failing that, a cell that was not read."""
     telling: dict[Address, float] = defaultdict(float)
     ruled_out: dict[Address, list[Case]] = defaultdict(list)
     risk, safety = _p(claim.rivals), _p(claim.allies)
@@ -155,7 +155,8 @@ def _best_question(claim: Claim) -> Question | None:
             telling[address] -= case.p / max(safety, risk)
     best = max(ruled_out, key=telling.__getitem__, default=None)
     if best is None or telling[best] < TELLING:
-        return None
+        picks = zip(claim.shown.hypothesis.places, claim.shown.assignment.picks, strict=True)
+        return next((Question(place, "finding", 1.0, claim.shown) for place, pick in picks if pick.text is None), None)
     stake: Stake = "score" if claim.other_points >= min(ASK_POINTS_AT, risk / 2) else "finding"
     return Question(best, stake, _p(ruled_out[best]), max(ruled_out[best], key=lambda case: case.p))
 

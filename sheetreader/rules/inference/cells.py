@@ -16,7 +16,7 @@ Use = Role | Literal["total"]  # a total stands under pkt, in Razem or in a row 
 
 # How usual a text is in its column. None is 0, so that clear ink wins.
 ODD = 0.03
-ODD_TRICK = 0.045  # for each number in a list that no trick is worth
+ODD_TRICK = 0.15  # for each number in a list that no trick is worth
 SEVEN_IN_PKT = 0.05  # a Polish 1 has a long upstroke, and some have a foot
 HIGH_MELD, NOT_ROUND = 0.3, 0.02  # a wrong meld is 30, seldom 70, hardly 23
 USUAL_OCZKA, RARE_OCZKA = range(10, 96), 0.25  # and 0 is as usual as these
@@ -24,9 +24,9 @@ HIGHEST_GAME, HIGHEST_TOTAL = 13, 66  # game points
 
 # How far the ink is trusted: the probability that a cell holds none of the recogniser's guesses, whatever it claims.
 MISREAD, MISREAD_IF_BLURRED, MISREAD_IF_HIDDEN = 3e-4, 0.1, 0.9
-MISSED_POINTS = 0.003  # the same for a pkt that looks empty: a faint stroke is easily lost
+MISSED_POINTS = 0.006  # the same for a pkt that looks empty: a faint stroke is easily lost
 UNREAD_FITS = 0.04  # the share of such readings that fits the rest of the row, or the games
-UNREAD_IS_USUAL = 0.1  # ... that is any one of the usual texts of pkt or meld.
+UNREAD_IS_USUAL = 0.05  # ... that is any one of the usual texts of pkt or meld.
 HESITATION_IS_USUAL = 0.01  # the same for the reader's hesitation between its guesses
 MEANT = 0.9  # of the game points that look crossed out, this share is
 RUN_TOGETHER = 0.1  # the totals of two games are written with no gap, as 77 for 7 and 7

@@ -29,7 +29,7 @@ FAR_FROM_66, HASTY = 40, 0.1  # a call or a closing where nobody has this count
 USUAL_SLIPS, ODD_SLIP = (1, 2, 10), 0.2  # a sum that is off by any other amount
 BOTH_SCORE = 0.05  # points for both players, or fewer than none
 TOO_MANY = 0.2  # more points than any deal is worth
-NOBODY_WON = 0.15  # wrong points where nobody has 66, as few deals end so
+NOBODY_WON = 0.12  # wrong points where nobody has 66, as few deals end so
 FAILED_CLOSING = 0.25  # or any other points under "Z" than the thresholds give
 WITHOUT_OCZKA = 0.03  # a deal that has none, on a sheet whose other deals have them
 
@@ -115,7 +115,8 @@ def _numbers(cells: Sequence[Sequence[Candidate]], least: float) -> list[tuple[P
         everything = math.prod(sum(candidate.weight for candidate in cell) for cell in cells)
         plainest, left_out = found[0][0], everything - sum(weight for _, weight in found)
         worst = min(range(0, len(cells), 2), key=lambda oczka: plainest[oczka].ink)
-        found.append(((*plainest[:worst], UNREAD, *plainest[worst + 1 :]), left_out * UNREAD_FITS))
+        if plainest[worst].ink < 1:
+            found.append(((*plainest[:worst], UNREAD, *plainest[worst + 1 :]), left_out * UNREAD_FITS))
     return found
 
 

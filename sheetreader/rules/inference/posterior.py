@@ -31,7 +31,7 @@ UNMARKED = 2e-4  # any other rule, or a habit: one row that it would explain is 
 OWN_WAY = 1e-5  # a way of keeping score that the rules do not know
 # Some start or some missing row explains almost any one wrong total, so that fit alone must not be enough.
 START, MISSING_ROW = 3e-4, 3e-4
-MISTAKEN = 0.05  # the share of rows with a mistake, among those that cannot be read too
+MISTAKEN = 0.07  # the share of rows with a mistake, among those that cannot be read too
 
 ROW_RULES = (*HABITS, "false_call_penalty", "last_trick_bonus")  # those that change what a row may hold
 WORTH_DECODING = 1e-3  # the odds of some rules against the likeliest, by a rough estimate

@@ -202,7 +202,7 @@ class Rows:
     def _total(self, index: int, row: int | None, inks: Sequence[Ink], weight: float) -> Hypothesis:
         """Its numbers are yet to be compared with the games."""
         cells = [candidates(ink, "total", self.hand, self.rules) for ink in inks]
-        readings = totals.readings(cells, all(ink.confirmed for ink in inks))
+        readings = totals.readings(cells, any(ink.confirmed for ink in inks))
         if row and row not in self.settings.kinds:  # without a number it is an empty row
             readings = [each for each in readings if each.unread or any(each.totals)]
         places = tuple(CellAddress(row, column) for column in PKT)
