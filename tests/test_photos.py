@@ -1,5 +1,7 @@
 """Print, fill in, photograph, read."""
 
+from itertools import cycle
+
 import cv2
 import numpy as np
 import pytest
@@ -51,9 +53,9 @@ LAYOUTS = {
 }
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_other_layouts(layout, tmp_path):
-    sheet = read(np.rot90(photographed(filled(form(**LAYOUTS[layout]), SCRIPT)), len(layout)), tmp_path)
+@pytest.mark.parametrize(("layout", "turns"), list(zip(LAYOUTS, cycle(range(4)))))
+def test_other_layouts(layout, turns, tmp_path):
+    sheet = read(np.rot90(photographed(filled(form(**LAYOUTS[layout]), SCRIPT)), turns), tmp_path)
     assert values(sheet) == truth(SCRIPT)
     assert len(sheet.rows) == LAYOUTS[layout].get("rows", 20)
     assert ([cell.text for cell in sheet.razem], sheet.status) == (list(SCRIPT.razem), "ok")

@@ -4,18 +4,16 @@ Numbers are drawn more evenly than a real sheet holds them: the network must rep
 what is likely in a game of 66 is weighed later.
 """
 
-from pathlib import Path
-
 import numpy as np
 
-import sheetreader
+from sheetreader.model import names
 
 Rng = np.random.Generator
 _TRICKS = [0, 2, 3, 4, 5, 6, 7, 8, 10, 11, 11, 12, 13, 13, 14, 14, 15, 20, 21, 22]
 _SUIT_WORDS = ["kier", "karo", "trefl", "pik"] * 4 + ["ki", "ka", "tr", "pi", "kr", "tref", "kar"]
 _REMARKS = ["remis", "dość", "kara", "brawo", "bez", "atu", "zamk", "błąd", "nowa", "ok", "tak", "nie", "zamykania"]
 _LETTERS = "aaabcdeeefghiijkklmnooprsstuwyzzvxąćęłłńóśźż"
-NAMES = (Path(sheetreader.__file__).parent / "form" / "first_names.txt").read_text(encoding="utf-8").split()
+NAMES = list(names.COMMON)
 
 
 def pick(rng: Rng, options: list[str] | str) -> str:

@@ -62,12 +62,10 @@ def waiting(sheets: Iterable[Summary]) -> list[Waiting]:
 
 
 def _is_on_no_list(store: Store, name: str, but: int | None = None) -> bool:
-    from sheetreader.form.players import common_names
-
     register = Register.of(store)
     listed = members(register, (sheet for sheet in summary.read(store) if sheet.id != but))
     spellings = (spelling for member in listed for spelling in (member.name, *member.spellings))
-    return names.key(name) not in set(map(names.key, [*spellings, *common_names()]))
+    return names.key(name) not in set(map(names.key, [*spellings, *names.COMMON]))
 
 
 def spread(store: Store, name: str, but: int | None = None) -> None:

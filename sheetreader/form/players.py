@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import takewhile
-from pathlib import Path
 from string import ascii_lowercase
 
 import numpy as np
@@ -38,13 +37,8 @@ _ANY_LABEL = re.compile(rf"{PLAYER.pattern}|.{{3,14}}:")
 
 
 @cache
-def common_names() -> list[str]:
-    return (Path(__file__).parent / "first_names.txt").read_text(encoding="utf-8").split()
-
-
-@cache
 def _common_by_key() -> dict[str, str]:
-    return {names.key(name): name for name in common_names()}
+    return {names.key(name): name for name in names.COMMON}
 
 
 def name_patches(table: DealTable) -> list[Patch]:

@@ -1,11 +1,13 @@
-"""When two spellings are one person."""
+"""Common first names, and when two spellings are one person."""
 
 import unicodedata
 from functools import lru_cache
+from importlib.resources import files
 
 # Characters that print as nothing though Unicode does not class them as formatting: the grapheme joiner, Hangul
 # fillers, the blank Braille cell and the variation selectors.
 _BLANKS = frozenset(map(chr, (0x34F, 0x115F, 0x1160, 0x3164, 0xFFA0, 0x2800, *range(0xFE00, 0xFE10))))
+COMMON = tuple((files("sheetreader.model") / "first_names.txt").read_text(encoding="utf-8").split())
 
 
 def tidy(name: str) -> str:

@@ -125,11 +125,25 @@ def test_the_pdf_takes_two_pages_at_most_and_shows_every_player_everywhere(archi
             assert "Przy remisie" in text and "nieudane: 2 z 2" in text
 
 
-@pytest.mark.parametrize("ending", [".pdf", ".xlsx", ".csv", ".json", ".html", ".npz"])
+def text_of(content, ending):
+    """As the program that opens such a file finds it."""
+    if ending == ".pdf":
+        return "".join(page.get_textpage().get_text_bounded() for page in pypdfium2.PdfDocument(content))
+    if ending == ".xlsx":
+        return repr([list(sheet.values) for sheet in openpyxl.load_workbook(io.BytesIO(content))])
+    return repr(json.loads(content)) if ending == ".json" else content.decode()
+
+
+@pytest.mark.parametrize("ending", [".pdf", ".xlsx", ".csv", ".json", ".html"])
 def test_every_export_copes_without_sheets_names_or_a_finished_game(archive, ending):
-    empty = exported(archive, ending, lang="en")
+    assert "sheet" in text_of(exported(archive, ending, lang="en"), ending).lower()
     play(archive, "1:0", names=("Ola 🂡", None))
-    assert empty and exported(archive, ending, lang="en")
+    assert "Ola" in text_of(exported(archive, ending, lang="en"), ending)
+
+
+def test_a_sheet_without_confirmed_cells_gives_none_to_train_on(archive):
+    play(archive, "1:0")
+    assert {len(array) for array in np.load(io.BytesIO(exported(archive, ".npz"))).values()} == {0}
 
 
 def test_a_continued_game_comes_once_with_all_its_deals(archive):

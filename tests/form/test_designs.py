@@ -1,5 +1,7 @@
 """Any print that fits the description gives the same numbers."""
 
+from itertools import cycle
+
 import cv2
 import numpy as np
 import pytest
@@ -37,9 +39,9 @@ def photo_of(design, script=SCRIPT):
     return photographed(page, size=(1500, 2000) if page.shape[0] > page.shape[1] else (2200, 1650))
 
 
-@pytest.mark.parametrize("name", DESIGNS)
-def test_designs(name, tmp_path):
-    sheet = read(np.rot90(photo_of(DESIGNS[name]), len(name)), tmp_path, rules={"game_to": 7})
+@pytest.mark.parametrize(("name", "turns"), list(zip(DESIGNS, cycle(range(4)))))
+def test_designs(name, turns, tmp_path):
+    sheet = read(np.rot90(photo_of(DESIGNS[name]), turns), tmp_path, rules={"game_to": 7})
     assert (values(sheet), len(sheet.rows)) == (truth(SCRIPT), DESIGNS[name].rows)
     assert [cell.parts for cell in sheet.razem] == [tuple(map(int, text.split("/"))) for text in SCRIPT.razem]
     assert [deal.closed for deal in sheet.deals] == ["Z" in row[6] for row in SCRIPT.rows]

@@ -72,12 +72,15 @@ def test_rules_are_read_however_they_are_marked_and_wherever_they_stand(style, p
     assert (found.marked, found.unread) == (RULES, ())
 
 
-@pytest.mark.parametrize("seed", range(104, 110))
-def test_a_rule_is_right_or_asked_about(seed):
-    made = example(seed)
-    found = box_of(made)
-    for rule in set(box_words.PRINTED_RULES) - set(found.unread):
-        assert found.marked.get(rule) == made.rules.get(rule), rule
+def test_a_rule_is_right_or_asked_about_and_most_are_right():
+    read = marked = 0
+    for seed in range(6):
+        made = example(seed)
+        found = box_of(made)
+        for rule in set(box_words.PRINTED_RULES) - set(found.unread):
+            assert found.marked.get(rule) == made.rules.get(rule), (seed, rule)
+        read, marked = read + len(found.marked), marked + len(made.rules)
+    assert read > marked / 2
 
 
 @pytest.mark.parametrize("style", ["rings", "lines", "checklist", "by_hand"])
@@ -110,6 +113,7 @@ def test_a_pencil_that_lies_on_the_box_makes_no_rule_wrong(style, x):
     ends = made.table.warp.to_photo([[x, made.table.bottom + 12], [x + 2, made.table.bottom + 70]]).astype(int).tolist()
     found = box_of(replace(made, view=View.of(cv2.line(made.view.gray.copy(), *ends, 70, 60))))
     assert found.marked == {rule: value for rule, value in RULES.items() if rule not in found.unread}
+    assert found.quad and (found.marked or style == "boxes")  # there the pencil lies on the ticks themselves
 
 
 def test_a_photo_that_shows_nothing_around_the_table_leaves_all_unread():

@@ -1,22 +1,21 @@
 """Each stage of finding the table, alone, on small generated inputs."""
 
 import itertools
+import json
 import subprocess
-import threading
+import sys
 from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
-from sheetreader import pipeline
 from sheetreader.form.blocks import blocks_of
 from sheetreader.form.columns import Evidence, columns_under
 from sheetreader.form.headings import Heading, Word, headings_among
 from sheetreader.form.numbering import jumps
 from sheetreader.form.widths import columns_by_width
 from sheetreader.model.reading import Column
-from sheetreader.recognition.recognisers import shipped
 from sheetreader.vision import profiles
 from sheetreader.vision.flat import Flat
 from sheetreader.vision.grid import find_tables
@@ -25,9 +24,8 @@ from sheetreader.vision.profiles import Line
 from sheetreader.vision.quality import softness
 from sheetreader.vision.spacing import even_runs
 from sheetreader.vision.text import words_in
-from sheetreader.vision.view import View
 from sheetreader.vision.warp import Warp, corners
-from tests.support.helpers import SAMPLES, SCRIPT, run
+from tests.support.helpers import ROOT, SAMPLES, SCRIPT, run
 
 PITCH = 40
 
@@ -166,15 +164,32 @@ def test_softness_rises_with_blur():
     assert values == sorted(values) and values[0] < 0.7 < 0.8 < values[-1]
 
 
-def test_the_pipeline_needs_no_thread_program_or_file(photo, monkeypatch):
-    recognisers = replace(shipped(), second_reader=None)
-    view = View.of(cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY))
-    pipeline.read(view, recognisers)  # loads the models and the list of names
-    for owner, name in ((threading.Thread, "start"), (subprocess, "Popen"), ("builtins.open", None), ("io.open", None)):
-        monkeypatch.setattr(*filter(None, (owner, name)), lambda *_, **__: pytest.fail("reached outside"))
-    reading = pipeline.read(view, recognisers)
-    monkeypatch.undo()
-    assert [ink.text for ink in reading.rows[0].cells] == SCRIPT.rows[0][:6]
+# A first reading in a fresh process, which notes each thread, program, and file that is not a module.
+WATCHED_READING = """
+import dataclasses, json, sys
+import numpy as np
+from sheetreader import pipeline
+from sheetreader.recognition.recognisers import shipped
+from sheetreader.vision.view import View
+
+recognisers, view = dataclasses.replace(shipped(), second_reader=None), View.of(np.load(sys.argv[1]))
+recognisers.load()
+reached = []
+
+def watch(event, arguments):
+    is_file = event == "open" and ".py" not in str(arguments[0])
+    if is_file or event in ("_thread.start_new_thread", "_thread.start_joinable_thread", "subprocess.Popen"):
+        reached.append(f"{event} {arguments[0]}")
+
+sys.addaudithook(watch)
+print(json.dumps([[ink.text for ink in pipeline.read(view, recognisers).rows[0].cells], reached]))
+"""
+
+
+def test_the_pipeline_needs_no_thread_program_or_file(photo, tmp_path):
+    np.save(tmp_path / "photo.npy", cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY))
+    printed = subprocess.check_output([sys.executable, "-B", "-c", WATCHED_READING, tmp_path / "photo.npy"], cwd=ROOT)
+    assert json.loads(printed) == [SCRIPT.rows[0][:6], []]
 
 
 def test_debug_draws_every_stage_and_those_of_a_refused_photo(tmp_path):
