@@ -3,6 +3,7 @@
 import datetime
 import random
 import resource
+import shutil
 import statistics
 import tempfile
 import time
@@ -15,7 +16,7 @@ from typing import Annotated
 import typer
 
 from benchmarks.common import measure, phone_photos, report
-from sheetreader.archive import importing
+from sheetreader.archive import importing, joining
 from sheetreader.archive.archive import Archive
 from sheetreader.model.reading import Ink, Name, Reading
 from sheetreader.web.app import create_app
@@ -24,10 +25,11 @@ from training.pages import evening
 
 PLAYERS = [f"Gracz {number}" for number in range(1, 31)]
 DEALS, SHEETS_AN_EVENING, REPEATS = 18, 10, 5
+JOINED = (100, 200, 400)  # sheets
 FIRST_DAY = datetime.date(2016, 1, 2)
 
 
-def _shot(seed: int, like: Reading) -> importing.ReadPhoto:
+def _photo(seed: int, like: Reading) -> importing.ReadPhoto:
     """Simulated deals of two of the club's players, in the place of a photo's."""
     rows = [
         replace(row, cells=tuple(Ink(((text, 1.0),), ink.quad) for text, ink in zip(texts, row.cells, strict=False)))
@@ -39,13 +41,15 @@ def _shot(seed: int, like: Reading) -> importing.ReadPhoto:
     )
 
 
-def _fill(archive: Archive, like: Reading, total: int) -> None:
-    """One evening a week, and a season a year."""
+def _fill(archive: Archive, like: Reading, total: int, first: int = 0) -> None:
+    """One evening a week, and a season a year. Archives with another `first` hold other sheets."""
     stored = len(archive.sheets())
     with archive.transaction(write=True) as store:
         for number in range(stored, total):
             day = FIRST_DAY + datetime.timedelta(weeks=number // SHEETS_AN_EVENING)
-            importing.new_sheet(store, _shot(number, like), {"date": day.isoformat(), "season": f"Liga {day.year}"})
+            importing.new_sheet(
+                store, _photo(first + number, like), {"date": day.isoformat(), "season": f"Liga {day.year}"}
+            )
 
 
 def _processor_seconds() -> float:
@@ -62,6 +66,16 @@ def _timed(what: str, work: Callable[[], object], repeats: int = REPEATS) -> Non
         wall.append(time.perf_counter() - began)
         processor.append(_processor_seconds() - used)
     report(what, statistics.median(wall), f"s  ({statistics.median(processor):.2f} s of processor time)")
+
+
+def _time_joins(folder: Path, like: Reading, sheets: int, scratch: Path) -> None:
+    """Into copies of the large archive: other clubs' sheets, and then the archive itself."""
+    for size in JOINED:
+        _fill(other := Archive(scratch / f"other-{size}"), like, size, first=10 * sheets)
+        target = Archive(shutil.copytree(folder, scratch / "target"))
+        _timed(f"join of {size} other sheets", partial(joining.join, target, other.folder), 1)
+        shutil.rmtree(target.folder)
+    _timed(f"join of its own {sheets} sheets", partial(joining.join, Archive(folder), folder), 1)
 
 
 def main(
@@ -90,7 +104,8 @@ def main(
             _timed(f"the page {address}", partial(fetch, address))
         for name in ("liga.pdf", "liga.csv", "liga.xlsx"):
             _timed(f"export {name}", partial(measure, "export", Path(scratch, name), "--archive", folder), 1)
-        another = _shot(len(archive.sheets()), like)
+        _time_joins(folder, like, sheets, Path(scratch))
+        another = _photo(len(archive.sheets()), like)
         with archive.transaction(write=True) as store:
             _timed("duplicate check and storing of one more", partial(importing.add_photo, store, another, {}), 1)
 

@@ -88,7 +88,8 @@ class Archive:
     def unjoined(self) -> list[Path]:
         """The conflicted copies in the folder, which may hold changes from another computer."""
         with plain_errors(self.folder):
-            found = {path: signature(path) for path in conflicted_copies(self.folder)}
+            folders = sorted({self.folder, self._working_folder})
+            found = {path: signature(path) for folder in folders for path in conflicted_copies(folder)}
         joined = {each.key for each in self.read(Store.statements, Kind.JOINED)} if found else set()
         return [path for path in found if found[path] not in joined]
 

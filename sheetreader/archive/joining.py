@@ -11,6 +11,7 @@ from sheetreader.archive.entries import Act
 from sheetreader.archive.records import History, Key, Notice
 from sheetreader.archive.register import Kind
 from sheetreader.archive.taking_rows import Taken, take_rows
+from sheetreader.errors import ArchiveError
 from sheetreader.storage import copies
 from sheetreader.storage.folder import plain_errors, signature
 from sheetreader.storage.rows import Rows, files_in
@@ -51,7 +52,10 @@ def _sheets_of(store: Store, numbers: Iterable[int]) -> list[History]:
 
 def _join_rows(store: Store, theirs: Rows, joined: Joined) -> None:
     before = {each.id: each for each in store.listed()}
-    taken = take_rows(store, theirs)
+    try:
+        taken = take_rows(store, theirs)
+    except ValueError as error:  # a database without its journal may hold anything where a number belongs
+        raise ArchiveError("no_backup") from error
     joined.notices += disagreements.about_players_and_seasons(store, taken)
     disagreements.follow_renamed_seasons(store, taken)
     disagreements.about_sameness(store, taken)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from sheetreader.archive import duplicates, histories, invariants, retakes, spellings
-from sheetreader.archive.derive import load
+from sheetreader.archive.derive import SEASON, load
 from sheetreader.archive.entries import Act
 from sheetreader.archive.records import History, Key
 from sheetreader.errors import ArchiveError
@@ -94,7 +94,10 @@ def separate(store: Store, sheet: int, number: int) -> int:
 def _take_back(store: Store, history: History, entries: list[Entry]) -> int:
     """Returns the sheet that the person will want to see."""
     photos = [store.photo(int(entry.value)) for entry in entries if entry.key == Key.TAKES]
-    store.undo_entries(entries)
+    moves = [entry.id for entry in entries if entry.key == SEASON]
+    # Format 2 renamed a season by saying it again of each sheet, which would keep an undone move in force.
+    repeats = [e for e in history.entries if e.key == SEASON and e.origin != "person" and moves and e.id > max(moves)]
+    store.undo_entries([*entries, *repeats])
     spellings.take_back(store, entries)
     owners = [histories.owner(store, photo) for photo in photos if photo]
     parted = [entry.sheet for entry in entries if entry.key == Key.SAME_AS and entry.deed == "same"]

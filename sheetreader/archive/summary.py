@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sheetreader.archive.records import Counting, Play, StoredSheet, Summary, Tally
 from sheetreader.archive.register import Register
+from sheetreader.errors import ArchiveError
 from sheetreader.model.address import NameAddress
 from sheetreader.model.sheet import Deal, Game, Score, Sheet
 from sheetreader.storage.records import Listed
@@ -113,5 +114,8 @@ def read(store: Store, only: Sequence[int] | None = None, removed: bool | None =
     """Summaries in the order of play, those without a day first: of the sheets that count, of the `removed` ones,
     or with None of both."""
     register = Register.of(store)
-    found = [loaded(listed, register) for listed in store.listed(only) if removed in (None, listed.removed)]
+    try:
+        found = [loaded(listed, register) for listed in store.listed(only) if removed in (None, listed.removed)]
+    except (ValueError, KeyError) as error:
+        raise ArchiveError("figures_damaged") from error
     return sorted(found, key=lambda sheet: (sheet.date or "", sheet.id))

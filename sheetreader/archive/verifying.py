@@ -12,10 +12,11 @@ from sheetreader.errors import ArchiveError, UnreadableError
 from sheetreader.photo.pages import pages_of
 from sheetreader.storage import database
 from sheetreader.storage.examination import examine
-from sheetreader.storage.folder import DATABASE, JOURNAL, require_archive
+from sheetreader.storage.folder import DATABASE, JOURNAL, aside, plain_errors, require_archive
 from sheetreader.storage.records import StoredPhoto
 from sheetreader.storage.store import Store
 from sheetreader.system import batch
+from sheetreader.system.whole_files import move
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,9 @@ def _other_histories(archive: Archive, repair: bool) -> Iterator[Fault]:
                 raise
             yield Fault("conflicted_copy", source=str(path), tried=True)
             continue
+        if joined:
+            with plain_errors(archive.folder):
+                move(path, aside(archive.folder, path.name))
         yield Fault("conflicted_copy", mended=repair, source=str(path))
         if joined and not joined.whole:
             yield Fault("copy_damaged", mended=True, source=str(path))

@@ -2,6 +2,7 @@
 
 import datetime
 import errno
+import re
 import sqlite3
 import zlib
 from collections.abc import Iterator
@@ -14,6 +15,8 @@ DATABASE = "archive.sqlite"
 JOURNAL = "journal.txt"
 SET_ASIDE = "set-aside"
 SQLITE_HEAD = b"SQLite format 3\0"
+_JOURNAL_HEAD = re.compile(rb"[0-9a-f]{8} \{")
+_PASSING = (".tmp", ".part", ".partial")  # the endings of downloads under way
 _SAMPLE = 4096  # bytes at each end of a file; a journal's last id and a database's count of changes lie there
 _CAUSES = {
     sqlite3.SQLITE_FULL: "full",
@@ -69,15 +72,18 @@ def new_conflicted_copy(folder: Path) -> Path:
     return folder / f"journal (conflicted copy {_stamp()}).txt"
 
 
+def _holds_records(path: Path) -> bool:
+    if path.name.startswith(".") or path.name.endswith(_PASSING) or not path.is_file():
+        return False
+    with path.open("rb") as file:
+        head = file.read(len(SQLITE_HEAD))
+    return head == SQLITE_HEAD or bool(_JOURNAL_HEAD.match(head))
+
+
 def conflicted_copies(folder: Path) -> list[Path]:
     """Second copies of the journal or the database. Each sync program adds words of its own to the name."""
     found = {*folder.glob("*journal*.txt*"), *folder.glob("*archive*.sqlite*")} - {folder / JOURNAL, folder / DATABASE}
-    passing = ("-journal", "-wal", "-shm", ".tmp", ".part", ".partial")  # SQLite's own, and downloads under way
-    return sorted(
-        path
-        for path in found
-        if not path.name.startswith(".") and not path.name.endswith(passing) and has_content(path)
-    )
+    return sorted(filter(_holds_records, found))
 
 
 def signature(path: Path) -> str:

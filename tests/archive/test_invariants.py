@@ -6,6 +6,7 @@ import pytest
 
 from sheetreader.archive import merge_and_undo
 from sheetreader.archive.archive import Archive
+from sheetreader.archive.entries import record
 from sheetreader.archive.register import Register
 from sheetreader.errors import InputError
 from sheetreader.league import roster, seasons
@@ -157,3 +158,11 @@ def test_a_closed_season_changes_only_with_a_notice(tmp_path, change):
     assert notices == []
     CHANGES[change](archive)
     assert notices == [("closed_season", ("Zima",))]
+
+
+def test_a_move_is_undone_after_format_2_renamed_its_season(archive):
+    play(archive, "1:0", said={"season": "Zima"})
+    archive.correct([1], {"season": "Lato"})
+    archive.change(record, 1, {"season": "Lato 2025"}, "import")
+    archive.change(merge_and_undo.undo, 1)
+    assert archive.get(1).season == "Zima"

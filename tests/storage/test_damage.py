@@ -140,3 +140,10 @@ def test_a_journal_with_other_line_ends_is_the_same_journal(kept):
 def test_a_mistyped_folder_is_not_called_sound(tmp_path):
     done = run("verify", "--archive", tmp_path / "mistyped")
     assert (done.returncode, "no archive" in done.stderr, (tmp_path / "mistyped").exists()) == (1, True, False)
+
+
+def test_a_damaged_summary_is_a_plain_error_until_it_is_mended(kept):
+    in_database(kept, "UPDATE derived SET summary = 'x' WHERE sheet = 1")
+    with pytest.raises(ArchiveError, match="verify --repair"):
+        kept.sheets()
+    assert (faults(kept, repair=True), len(kept.sheets())) == ([("database_differs", True)], 2)

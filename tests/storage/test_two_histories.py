@@ -81,3 +81,8 @@ def test_a_conflicted_copy_is_mentioned_until_it_is_joined(kept, other, name):
     joining.join(kept, kept.folder / name)
     holds_both(kept.folder)
     assert (kept.unjoined(), (kept.folder / name).exists()) == ([], True)
+
+
+def test_a_file_that_only_has_such_a_name_is_no_conflicted_copy(kept):
+    (kept.folder / "journal of the club.txt").write_text("We met on Friday.")
+    assert faults(kept) == []
