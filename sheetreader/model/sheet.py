@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
-from sheetreader.model.address import Address, CellAddress, parse_address
+from sheetreader.model.address import Address, CellAddress, SeenAddress, parse_address
 from sheetreader.model.facts import Fact, Points, WrongSum, WrongTotal
 from sheetreader.model.notation import Entry, joined, spelt
 from sheetreader.model.reading import COLUMNS, Column, Day, Quad
@@ -207,9 +207,11 @@ class Finding:
         return (self.severity == "mistake" or self.put_right) and bool(known)
 
 
-def urgency(finding: Finding) -> tuple[int, bool]:
-    """A key that puts first what can change a score, then a finding; in each, what may settle the cells' doubts."""
-    return ("score", "finding", None).index(finding.decides), isinstance(finding.address, CellAddress)
+def urgency(finding: Finding) -> tuple[int, bool, bool]:
+    """A key that puts first what can change a score, then a finding. In each, the photo comes first and the cells
+    last, as the wider answer may settle the narrower doubts."""
+    stake, address = ("score", "finding", None).index(finding.decides), finding.address
+    return stake, not isinstance(address, SeenAddress), isinstance(address, CellAddress)
 
 
 @dataclass(frozen=True)

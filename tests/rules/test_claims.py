@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from sheetreader import to_dict
-from sheetreader.model.reading import Marks, Note
+from sheetreader.model.reading import Ink, Marks, Note
 from sheetreader.model.sheet import Settings
 from sheetreader.rules.check import check
 from sheetreader.rules.inference import steps
@@ -200,3 +200,14 @@ def test_a_typed_cell_is_never_asked_about_again():
 def test_a_faint_subtotal_that_would_give_66_accuses_nobody():
     rows = [["52", "", "", {"5+13+11+15+20": 0.997, "9+13+11+15+20": 0.0022}, "", "1"]]
     assert sheet_of(rows, said={"rule.false_call_penalty": "2"}).mistakes == ()
+
+
+def test_a_pencil_across_a_row_is_not_taken_for_a_stroke():
+    covered = [*[Ink((("", 1.0),), hidden=True)] * 4, "20", "1"]
+    sheet = sheet_of([*NEXT, covered], ("2", "2"), marks={3: Marks(struck=0.999)})
+    assert (sheet.mistakes, sheet.total, questions(sheet)) == ((), (2, 2), [("row_hidden", "3.kind")])
+
+
+def test_a_blurred_photo_is_asked_about_before_its_rows():
+    sheet = sheet_of([*NEXT, *NEXT], marks={2: Marks(struck=0.9)}, troubles=("blurred",))
+    assert questions(sheet)[0] == ("blurred", "seen.blurred") and ("unsure_kind", "2.kind") in questions(sheet)

@@ -88,6 +88,23 @@ def _judgement(claim: Claim, deal: Written, cells: dict[CellAddress, Cell]) -> l
     return found
 
 
+def _one_for_the_hidden(findings: list[Finding], row: Row, settings: Settings) -> list[Finding]:
+    """A row most of which cannot be seen is asked about as a whole, until a person has begun on it."""
+    hidden = [finding for finding in findings if finding.kind == "hidden"]
+    if len(hidden) <= len(COLUMNS) / 2 or _is_begun(row, settings):
+        return findings
+    return [finding for finding in findings if finding not in hidden] + [_unseen(row)]
+
+
+def _is_begun(row: Row, settings: Settings) -> bool:
+    return row.number in settings.kinds or any(ink.confirmed for ink in row.cells)
+
+
+def _unseen(row: Row) -> Finding:
+    kind = "row_missing" if row.missing else "row_hidden"
+    return Finding.of(kind, "doubt", row.number, RowAddress(row.number, "kind"), decides="score")
+
+
 def _show_deal(claims: Sequence[Claim], rows: Sequence[Row], names: Sequence[Name], settings: Settings) -> Shown:
     claim, cells = claims[0], shown_cells.cells_of(claims)
     deal = claim.shown.assignment.deal
@@ -115,7 +132,7 @@ def _show_deal(claims: Sequence[Claim], rows: Sequence[Row], names: Sequence[Nam
         points_by_rules=by_rules,
         replaced_points=deal.points if put_right else None,
     )
-    return [first, *below], findings
+    return [first, *below], _one_for_the_hidden(findings, rows[0], settings)
 
 
 def _show_empty(claims: Sequence[Claim], rows: Sequence[Row], settings: Settings) -> Shown:
@@ -126,9 +143,8 @@ def _show_empty(claims: Sequence[Claim], rows: Sequence[Row], settings: Settings
     cells = {place: replace(cell, doubtful=place in asked) for place, cell in cells.items()}
     for row in rows:
         hidden = [place for column in COLUMNS if row.ink(column).hidden and (place := CellAddress(row.number, column))]
-        if len(hidden) > 1 and row.number not in settings.kinds and not any(ink.confirmed for ink in row.cells):
-            kind = "row_missing" if row.missing else "row_hidden"
-            doubts = [Finding.of(kind, "doubt", row.number, RowAddress(row.number, "kind"), decides="score")]
+        if len(hidden) > 1 and not _is_begun(row, settings):
+            doubts = [_unseen(row)]
         else:
             doubts += [Finding.of("hidden", "doubt", row.number, p, decides="score") for p in hidden if p not in asked]
     shown = [

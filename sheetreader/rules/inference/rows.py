@@ -4,6 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sheetreader.model.address import CellAddress
 from sheetreader.model.reading import COLUMNS, OCZKA, PKT, Ink, Marks, Reading, Row
@@ -44,6 +45,12 @@ def crossed_out(row: Row) -> float:
     """The probability that each of several numbers was crossed out by itself."""
     written = [ink for ink in row.cells if ink.inked]
     return math.prod(ink.crossed_out for ink in written) if len(written) > 1 else 0.0
+
+
+def _strokes(row: Row) -> Marks:
+    """What lies on a row and hides its cells, such as a pencil, looks like a stroke and says nothing about it."""
+    is_covered = any(ink.hidden for ink in row.cells)
+    return replace(row.marks, struck=0.0, drawing=0.0) if is_covered else row.marks
 
 
 def _typed(row: Row) -> bool:
@@ -114,7 +121,7 @@ class Rows:
 
     def __init__(self, reading: Reading, settings: Settings, hand: Hand, rules: HouseRules, own_way: bool) -> None:
         self.reading, self.settings, self.hand, self.rules, self.own_way = reading, settings, hand, rules, own_way
-        self.rows = reading.rows
+        self.rows = [replace(row, marks=_strokes(row)) for row in reading.rows]
         self._cells: dict[int, list[list[Candidate]]] = {}
         self._deals: dict[tuple[int, Score, bool], list[Hypothesis]] = {}
         self.others = [self._others(index) for index in range(len(self.rows))]  # all but the deals that were played
