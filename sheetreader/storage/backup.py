@@ -10,9 +10,18 @@ from pathlib import Path
 from sheetreader.errors import ArchiveError
 from sheetreader.storage import copies, database, journal, waiting
 from sheetreader.storage.examination import examine
-from sheetreader.storage.folder import DATABASE, JOURNAL, SET_ASIDE, aside, plain_errors
+from sheetreader.storage.folder import (
+    DATABASE,
+    JOURNAL,
+    SET_ASIDE,
+    aside,
+    conflicted_copies,
+    new_conflicted_copy,
+    plain_errors,
+    signature,
+)
 from sheetreader.storage.originals import Originals
-from sheetreader.storage.rows import Rows, files_in
+from sheetreader.storage.rows import Rows, files_in, of_table
 from sheetreader.system.whole_files import move, write_whole
 
 # The endings of the journals that are set aside
@@ -50,12 +59,16 @@ def rows_of(folder: Path) -> Rows:
 
 
 def packed(folder: Path, rows: Rows) -> Iterator[bytes]:
-    """The bytes of a backup."""
+    """The bytes of a backup. A conflicted copy goes with it, unless a statement says that it has been taken in."""
+    mentioned = {statement["key"] for statement in of_table(rows, "statements")}
+    unjoined = [path for path in conflicted_copies(folder) if signature(path) not in mentioned]
     originals, pipe = Originals(folder), _Pipe()
     photos = sorted({*(named := files_in(rows)), *originals.unaccounted(named)})
     files = [*folder.glob(f"{waiting.FOLDER}/*"), *map(originals.path, photos)]
     with zipfile.ZipFile(pipe, "w", strict_timestamps=False) as out:
         out.writestr(JOURNAL, b"".join(journal.lines_of(rows)), zipfile.ZIP_DEFLATED)
+        for path in unjoined:
+            out.write(path, path.name, zipfile.ZIP_DEFLATED)
         for path in files:
             try:
                 out.write(path, path.relative_to(folder).as_posix())
@@ -84,9 +97,12 @@ def _replace(folder: Path, path: Path, ending: str) -> list[str]:
 
         with plain_errors(folder):
             folder.mkdir(parents=True, exist_ok=True)
-        with originals.arriving(files_in(rows)):
-            lost = copy.bring_files(originals, rows)
+        with originals.arriving(set().union(*map(files_in, copy.histories))):
+            lost, *_ = [copy.bring_files(originals, each) for each in copy.histories]
             database.rewrite(folder, keeping_numbers)
+            with plain_errors(folder):
+                for other in copy.histories[1:]:
+                    write_whole(new_conflicted_copy(folder), journal.lines_of(other))
     return lost
 
 

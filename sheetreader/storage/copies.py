@@ -14,7 +14,15 @@ from typing import IO, Literal
 from sheetreader.errors import ArchiveError, UnreadableError
 from sheetreader.storage import waiting
 from sheetreader.storage.examination import Examination, examine
-from sheetreader.storage.folder import DATABASE, JOURNAL, SQLITE_HEAD, conflicted_copies, plain_errors
+from sheetreader.storage.folder import (
+    DATABASE,
+    JOURNAL,
+    SQLITE_HEAD,
+    conflicted_copies,
+    is_named_like_a_copy,
+    plain_errors,
+    require_archive,
+)
 from sheetreader.storage.originals import NAME, Originals, chunks_of
 from sheetreader.storage.rows import Rows, files_in, of_table
 from sheetreader.storage.schema import KEPT
@@ -33,6 +41,7 @@ class _Member:
 
     packed: zipfile.ZipFile
     info: zipfile.ZipInfo
+    folder: PurePosixPath
 
     @contextmanager
     def open(self, mode: Literal["rb"] = "rb") -> Iterator[IO[bytes]]:
@@ -108,13 +117,16 @@ def _examined_alone(path: Path) -> Examination:
     return examine(path, None) if is_database else examine(None, path)
 
 
+def _examined_with_copies(folder: Path) -> list[Examination]:
+    return [examine(folder / DATABASE, folder / JOURNAL), *map(_examined_alone, conflicted_copies(folder))]
+
+
 def _on_disk(path: Path) -> Copy:
     """A lone journal or database may have its photos beside it."""
     folder = path if path.is_dir() else path.parent
-    if path.is_dir():
-        found = [examine(path / DATABASE, path / JOURNAL), *map(_examined_alone, conflicted_copies(path))]
-    else:
-        found = [_examined_alone(path)]
+    if path.is_dir() or not path.exists():
+        require_archive(path)
+    found = _examined_with_copies(path) if path.is_dir() else [_examined_alone(path)]
     files = (*folder.glob("photos/*/*"), *folder.glob(f"{waiting.FOLDER}/*"))
     return _copy(found, datetime.datetime.fromtimestamp(path.stat().st_mtime), {file.name: file for file in files})
 
@@ -123,13 +135,18 @@ def _by_name(packed: zipfile.ZipFile) -> dict[str, _Member]:
     """A backup that was unpacked and zipped again lies one folder deeper. Of one name, the outermost counts."""
     paths = [(PurePosixPath(info.filename.replace("\\", "/")), info) for info in packed.infolist()]
     paths.sort(key=lambda each: -len(each[0].parts))
-    return {path.name: _Member(packed, info) for path, info in paths}
+    return {path.name: _Member(packed, info, path.parent) for path, info in paths}
 
 
 def _zipped(packed: zipfile.ZipFile) -> Copy:
     members = _by_name(packed)
     records = {name: members[name] for name in (JOURNAL, DATABASE) if name in members}
-    if not records or any(_size(member) > LONGEST_JOURNAL for member in records.values()):
+    if not records:
+        raise ArchiveError("no_backup")
+    main = next(iter(records.values()))
+    beside = [each for name, each in members.items() if is_named_like_a_copy(name) and each.folder == main.folder]
+    records |= {f"journal {number}.txt": member for number, member in enumerate(beside)}
+    if sum(map(_size, records.values())) > LONGEST_JOURNAL:
         raise ArchiveError("no_backup")
     with tempfile.TemporaryDirectory() as scratch:
         folder, unpacked_whole = Path(scratch), True
@@ -139,8 +156,8 @@ def _zipped(packed: zipfile.ZipFile) -> Copy:
                     file.writelines(chunks_of(member))
                 except UnreadableError:
                     unpacked_whole = False
-        found = examine(folder / DATABASE, folder / JOURNAL)
-    copy = _copy([found], datetime.datetime(*next(iter(records.values())).info.date_time), dict(members))
+        found = _examined_with_copies(folder)
+    copy = _copy(found, datetime.datetime(*main.info.date_time), dict(members))
     return replace(copy, whole=copy.whole and unpacked_whole)
 
 

@@ -7,6 +7,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from fnmatch import fnmatch
 from pathlib import Path
 
 from sheetreader.errors import ArchiveError
@@ -80,10 +81,13 @@ def _holds_records(path: Path) -> bool:
     return head == SQLITE_HEAD or bool(_JOURNAL_HEAD.match(head))
 
 
+def is_named_like_a_copy(name: str) -> bool:
+    """Of the journal or the database. Each sync program adds words of its own to the name."""
+    return name not in (JOURNAL, DATABASE) and (fnmatch(name, "*journal*.txt*") or fnmatch(name, "*archive*.sqlite*"))
+
+
 def conflicted_copies(folder: Path) -> list[Path]:
-    """Second copies of the journal or the database. Each sync program adds words of its own to the name."""
-    found = {*folder.glob("*journal*.txt*"), *folder.glob("*archive*.sqlite*")} - {folder / JOURNAL, folder / DATABASE}
-    return sorted(filter(_holds_records, found))
+    return sorted(path for path in folder.glob("*") if is_named_like_a_copy(path.name) and _holds_records(path))
 
 
 def signature(path: Path) -> str:

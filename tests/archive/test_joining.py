@@ -195,3 +195,8 @@ def test_importing_an_archive_points_to_join(archive, stranger, tmp_path, packed
     photograph(stranger, shot(PAPER))
     done = run("import", back_up(stranger, tmp_path / "copy.zip") if packed else stranger.folder)
     assert (done.returncode, done.stderr.count("sheetreader join"), archive.sheets()) == (1, 1, [])
+
+
+def test_a_mistyped_folder_is_named(archive, tmp_path):
+    done = run("join", tmp_path / "mistyped")
+    assert (done.returncode, "mistyped" in done.stderr) == (1, True)

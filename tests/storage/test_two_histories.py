@@ -6,8 +6,9 @@ import pytest
 
 from sheetreader.archive import joining
 from sheetreader.archive.archive import Archive
+from sheetreader.storage import backup
 from sheetreader.storage.folder import DATABASE, JOURNAL
-from tests.support.archives import copy_of, faults, state, type_in
+from tests.support.archives import back_up, copy_of, faults, state, type_in
 from tests.support.evenings import texts, written
 from tests.support.helpers import run
 
@@ -86,3 +87,15 @@ def test_a_conflicted_copy_is_mentioned_until_it_is_joined(kept, other, name):
 def test_a_file_that_only_has_such_a_name_is_no_conflicted_copy(kept):
     (kept.folder / "journal of the club.txt").write_text("We met on Friday.")
     assert faults(kept) == []
+
+
+@pytest.mark.parametrize("way", ["restore", "join"])
+def test_a_backup_that_is_made_meanwhile_holds_both_histories(kept, other, way, tmp_path):
+    shutil.copy(other.folder / JOURNAL, kept.folder / "journal (conflicted copy).txt")
+    made, new = back_up(kept, tmp_path / "copy.zip"), Archive(tmp_path / "new")
+    if way == "restore":
+        backup.restore(new.folder, made)
+        assert faults(new, repair=True) == [("conflicted_copy", True)]
+    else:
+        joining.join(new, made)
+    holds_both(new.folder)
