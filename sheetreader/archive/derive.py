@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
-from sheetreader.archive import deal_rows, histories, links, register, summary
+from sheetreader.archive import deal_rows, decisions, histories, links, register, summary
 from sheetreader.archive.merge_photos import NOTHING, Composed, compose, empty_row, without_photos
 from sheetreader.archive.records import DAMAGED, TYPED, Claim, History, Key, Misfit, StoredSheet
 from sheetreader.archive.register import Register
@@ -26,6 +26,7 @@ CONTINUES = str(SheetAddress("continues"))
 SEASON = str(SheetAddress("season"))
 REMOVED_ELSEWHERE = str(SeenAddress("removed_elsewhere"))
 _SOURCES = (".py", ".toml")
+_LATELY_CHECKED = deque[tuple[Reading, Settings, Sheet]](maxlen=32)
 
 
 def empty_reading(to_copy: bool = False) -> Reading:
@@ -72,6 +73,16 @@ def composed(store: Store, history: History, shown: int, borrows: bool) -> Compo
     return without_photos(history, replace(empty_reading(), razem=(), troubles=(DAMAGED,)))
 
 
+def checked(seen: Reading, settings: Settings) -> Sheet:
+    """A change, the page after it and each of its pictures need the same sheet, and a doubtful one takes a while."""
+    for known, its_settings, sheet in tuple(_LATELY_CHECKED):
+        if its_settings == settings and known == seen:
+            return sheet
+    sheet = check(seen, settings)
+    _LATELY_CHECKED.append((seen, settings, sheet))
+    return sheet
+
+
 def _continued(store: Store, claim: Claim, seen: Reading, settings: Settings) -> Sheet | Misfit:
     """The sheet with the score that its claim brings, or the reason why the claim does not hold."""
     written = (given or name.text for given, name in zip(settings.players, seen.names, strict=True))
@@ -80,7 +91,7 @@ def _continued(store: Store, claim: Claim, seen: Reading, settings: Settings) ->
     if misfit := links.misfit(store, claim, people, earlier):
         return misfit
     assert earlier
-    sheet = check(seen, links.carried(settings, people, earlier))
+    sheet = checked(seen, links.carried(settings, people, earlier))
     if sheet.house_rules.game_to != earlier.game_to:
         return Misfit("link_length", {"id": earlier.id, "theirs": earlier.game_to, "mine": sheet.house_rules.game_to})
     return links.taken(store, claim) or sheet
@@ -113,6 +124,15 @@ def _questions(stored: StoredSheet) -> list[Finding]:
     return found
 
 
+def _sheet(store: Store, number: int, table: Composed, said: Mapping[str, str]) -> tuple[Sheet, str | None]:
+    """With the reason why its link does not hold, if it has one that does not."""
+    seen, settings = corrections.corrected(table.reading, said), corrections.settings_of(said)
+    if not said.get(CONTINUES):
+        return checked(seen, settings), None
+    linked = _continued(store, Claim(number, int(said[CONTINUES]), table.entries[CONTINUES].made), seen, settings)
+    return (linked, None) if isinstance(linked, Sheet) else (checked(seen, settings), linked.code)
+
+
 def view(store: Store, history: History, shown: int, borrows: bool = True) -> StoredSheet:
     """The sheet as it would be if it were shown by this reading."""
     table = composed(store, history, shown, borrows)
@@ -123,12 +143,11 @@ def view(store: Store, history: History, shown: int, borrows: bool = True) -> St
     if said.get(CONTINUES):
         earlier = histories.root(store, int(said[CONTINUES]))
         said[CONTINUES] = "" if earlier == history.id else str(earlier)
-    seen, settings = corrections.corrected(table.reading, said), corrections.settings_of(said)
-    linked = None
-    if said.get(CONTINUES):
-        claim = Claim(history.id, int(said[CONTINUES]), table.entries[CONTINUES].made)
-        linked = _continued(store, claim, seen, settings)
-    sheet, photo = linked if isinstance(linked, Sheet) else check(seen, settings), history.photo_of(shown)
+    sheet, lapse = _sheet(store, history.id, table, said)
+    if outdated := decisions.outdated(sheet, history, table.entries):
+        said = {address: text for address, text in said.items() if address not in outdated}
+        sheet, lapse = _sheet(store, history.id, table, said)
+    photo = history.photo_of(shown)
     stored = StoredSheet(
         id=history.id,
         sheet=sheet,
@@ -143,11 +162,11 @@ def view(store: Store, history: History, shown: int, borrows: bool = True) -> St
         date=day_of(said, table.reading),
         history=history,
         shown=shown,
-        entries=table.entries,
-        rivals=table.rivals,
+        entries={address: table.entries[address] for address in said},
+        rivals={address: texts for address, texts in table.rivals.items() if address in said},
         places=table.places,
         fingerprint=fingerprints.of(sheet, table.reading),
-        lapse=linked.code if isinstance(linked, Misfit) else None,
+        lapse=lapse,
     )
     asked = _questions(stored)
     return replace(stored, sheet=replace(sheet, findings=(*asked, *sheet.findings))) if asked else stored

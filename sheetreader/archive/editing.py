@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from sheetreader.archive import histories, spellings
+from sheetreader.archive import decisions, histories, spellings
 from sheetreader.archive.derive import CONTINUES, load, refused_claim
 from sheetreader.archive.entries import Act
 from sheetreader.archive.records import TYPED, Key, Place, StoredSheet
@@ -73,8 +73,13 @@ def correct(store: Store, sheet: int, said: Mapping[str, str]) -> None:
             text = _earlier_sheet(store, stored, text)
         while len(places) < (corrections.row_of(address) or 0):
             places = (*places, _insert(act, stored, places[-1] if places else Place(stored.shown, 0)))
-        if not _is_said_already(stored, text_of_address, text):
-            spellings.named(store, stored, text_of_address, act.say(stored.history, places, text_of_address, text))
+        if _is_said_already(stored, text_of_address, text):
+            continue
+        entry = act.say(stored.history, places, text_of_address, text)
+        spellings.named(store, stored, text_of_address, entry)
+        if decisions.is_decision(text_of_address):
+            subject = decisions.subject(stored.sheet, text_of_address)
+            act.add(stored.id, Key.ABOUT, subject, entry.reading, origin="program")
     if typed.get(CONTINUES):
         _refuse_misfit(store, stored.id)
 

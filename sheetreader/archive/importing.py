@@ -8,7 +8,7 @@ from typing import Literal
 
 from sheetreader.archive import duplicates, histories, invariants, merge_and_undo, retakes, spellings
 from sheetreader.archive.archive import Archive
-from sheetreader.archive.derive import day_of, empty_reading, load
+from sheetreader.archive.derive import checked, day_of, empty_reading, load
 from sheetreader.archive.duplicates import Candidate, Match
 from sheetreader.archive.entries import Act, record
 from sheetreader.archive.records import History, Key
@@ -19,7 +19,6 @@ from sheetreader.model.reading import Quad, Reading
 from sheetreader.photo.pages import Page
 from sheetreader.photo.sources import Source, Zipped
 from sheetreader.rules import corrections
-from sheetreader.rules.check import check
 from sheetreader.storage import copies, waiting
 from sheetreader.storage.originals import NAME, content_name
 from sheetreader.storage.records import StoredPhoto
@@ -115,7 +114,7 @@ def add_photo(
     """Record a photo whose photo is in the archive already. `onto` is the sheet that it was taken as a retake of."""
     if known := photo.file and store.photo_at(photo.file, photo.page):
         return _again(store, known, said, named)
-    sheet = check(photo.reading, corrections.settings_of(said))
+    sheet = checked(photo.reading, corrections.settings_of(said))
     fingerprint = fingerprints.of(sheet, photo.reading)
     candidate = Candidate(fingerprint, photo.reading, sheet.players, day_of(said, photo.reading))
     match = duplicates.Search(store).like(candidate)

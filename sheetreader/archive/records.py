@@ -27,6 +27,7 @@ class Key(StrEnum):
     MAYBE = "maybe"  # it may be the same paper as this sheet
     DIFFERENT = "different"  # a person said that it is not
     TAKES = "takes"  # this photo belongs to it, wherever it was filed
+    ABOUT = "about"  # the mistakes that the players' decision in the same act is about
     # Two entries about one place were made in two archives. The value is their ids, and the first is in force.
     PREFERRED = "preferred"
     DISPUTED = "disputed"  # ... until a person says which is right

@@ -6,6 +6,7 @@ from functools import lru_cache
 from PIL.Image import Image
 
 from sheetreader.archive.archive import Archive
+from sheetreader.archive.derive import checked
 from sheetreader.archive.records import StoredSheet
 from sheetreader.model.address import Address, CellAddress, NameAddress, RowAddress, RuleAddress, SeenAddress
 from sheetreader.model.reading import Reading
@@ -14,7 +15,6 @@ from sheetreader.output import pictures
 from sheetreader.photo.loading import Photo, load
 from sheetreader.photo.pages import Page
 from sheetreader.rules import corrections
-from sheetreader.rules.check import check
 from sheetreader.texts import Language
 
 
@@ -48,7 +48,7 @@ def spot(archive: Archive, stored: StoredSheet, address: Address) -> PlaceOnPhot
         if not (reading and lender.file):
             return None
         found = PlaceOnPhoto(
-            archive.page(lender), check(reading, Settings()), reading, replace(address, row=place.line)
+            archive.page(lender), checked(reading, Settings()), reading, replace(address, row=place.line)
         )
     elif has_table(stored):
         found = PlaceOnPhoto(archive.page(stored), stored.sheet, stored.reading, address)

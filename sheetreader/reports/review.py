@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from sheetreader.archive.derive import checked
 from sheetreader.archive.records import StoredSheet, Summary
 from sheetreader.league.links import Link, Links
 from sheetreader.model.address import CellAddress, NameAddress
@@ -10,7 +11,6 @@ from sheetreader.model.notation import parse
 from sheetreader.model.sheet import Players, Sheet
 from sheetreader.reports.prompts import WITHOUT_A_GUESS
 from sheetreader.rules import corrections
-from sheetreader.rules.check import check
 
 DUPLICATE = "duplicate"  # in place of an address: is it the same paper as another sheet?
 
@@ -43,8 +43,11 @@ def addresses(stored: StoredSheet) -> list[str]:
     if stored.duplicate_of:
         return [DUPLICATE]
     sheet = stored.sheet
-    pairs = [(None, sheet.players), *((each.row, each.players) for each in sheet.takeovers)] if sheet.games else []
-    names = [str(NameAddress(side, row)) for row, pair in pairs for side in _sides_to_name(pair)]
+    rows_of_names: dict[Players, int | None] = {sheet.players: None} if sheet.games else {}
+    for takeover in sheet.takeovers:
+        if any(game.players == takeover.players for game in (*sheet.games, *sheet.games_by_rules)):
+            rows_of_names.setdefault(takeover.players, takeover.row)
+    names = [str(NameAddress(side, row)) for pair, row in rows_of_names.items() for side in _sides_to_name(pair)]
     return list(dict.fromkeys([*(doubt.cell for doubt in sheet.questions if doubt.cell), *names]))
 
 
@@ -69,7 +72,7 @@ def likely_continued(stored: StoredSheet, links: Links, is_full: bool) -> Link |
     if (link := links.suggested) is None:
         return None
     said = stored.said | {"start": f"{link.score[0]} {link.score[1]}"}
-    carried = check(corrections.corrected(stored.reading, said), corrections.settings_of(said))
+    carried = checked(corrections.corrected(stored.reading, said), corrections.settings_of(said))
     gain = _troubles(stored.sheet) - _troubles(carried)
     same_evening = stored.date is not None and stored.date == link.sheet.date
     has_a_reason = same_evening or (is_full and not any(cell.parts for cell in stored.sheet.razem))

@@ -205,7 +205,7 @@ def test_a_newer_or_damaged_archive_is_refused_untouched(archive):
 
 def test_a_change_to_the_rules_code_makes_the_lists_stale(archive, monkeypatch):
     put(archive, reading(["70||1|28||"]))
-    monkeypatch.setattr("sheetreader.archive.derive.check", lambda *told: replace(check(*told), findings=()))
+    monkeypatch.setattr("sheetreader.archive.derive.checked", lambda *told: replace(check(*told), findings=()))
     assert Archive(archive.folder).sheets()[0].status == "mistakes"
     monkeypatch.setattr(derive, "sources_checksum", lambda _: 7)
     derive.checker.cache_clear()
