@@ -13,9 +13,8 @@ from sheetreader.cli import common as c
 from sheetreader.errors import InputError, UnreadableError
 from sheetreader.reports import close_ups, questions
 from sheetreader.reports.questions import Question
+from sheetreader.reports.review import DUPLICATE
 from sheetreader.texts import Language, say
-
-DUPLICATE = "duplicate"
 
 
 def _questions(stored: StoredSheet, lang: Language) -> list[Question]:
@@ -69,7 +68,8 @@ def ask_questions(archive: Archive, sheets: Sequence[int], lang: Language) -> No
                     if not answer:
                         skipped.add(question.address)
                     elif question.address != DUPLICATE:
-                        archive.correct([sheet], {question.address: "" if answer == "-" else answer})
+                        text = "" if answer == "-" else questions.as_answered(stored.sheet, question.address, answer)
+                        archive.correct([sheet], {question.address: text})
                     elif answer in ("same", "different"):
                         archive.change(merge_and_undo.settle, sheet, answer == "same")
                 except InputError as error:

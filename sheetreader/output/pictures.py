@@ -2,10 +2,11 @@
 
 import io
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 
 import cv2
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from sheetreader.errors import UnreadableError
 from sheetreader.model.address import (
@@ -17,6 +18,7 @@ from sheetreader.model.address import (
     SeenAddress,
     SheetAddress,
 )
+from sheetreader.model.facts import WrongTotal
 from sheetreader.model.reading import COLUMNS, Quad, Reading
 from sheetreader.model.sheet import RULE_CHOICES, Cell, Deal, Sheet
 from sheetreader.output import messages
@@ -106,27 +108,28 @@ class Straightened:
         """Cells in a frame, with a `margin` of their surroundings, in rows."""
         return self._framed(grown(self.box(*quads), self.row * margin), quads)
 
-    def strip(self, cells: Mapping[Quad, str], framed: Sequence[Quad] = ()) -> Image.Image:
-        """A row with a caption over each cell, in two halves: in one piece it is too small to read on a phone."""
-        left, top, right, bottom = grown(self.box(*cells), self.row * STRIP_MARGIN)
-        ink = self._framed((left, top, right, bottom), framed)
-        line = round(CAPTION * ink.width)
-        whole = Image.new(ink.mode, (ink.width, line + ink.height), "white")
-        whole.paste(ink, (0, line))
+    def _captioned(self, cells: Mapping[Quad, str], framed: Sequence[Quad], line: int) -> Image.Image:
+        """Cells under a `line` of captions, which is so many pixels high."""
+        view = grown(self.box(*cells), self.row * STRIP_MARGIN)
+        ink = self._framed(view, [quad for quad in framed if quad in cells])
+        picture = ImageOps.expand(ink, (0, line, 0, 0), "white")
         for cell, caption in cells.items():
             start, _, end, _ = self.box(cell)
-            write_fitted(
-                ImageDraw.Draw(whole), ((start + end) / 2 - left, line / 2), caption, 0.8 * line, QUIET, end - start
-            )
-        cut = min((self.box(cell)[0] - left for cell in cells), key=lambda edge: abs(edge - whole.width / 2))
-        overlap = self.row * STRIP_MARGIN
-        halves = [
-            whole.crop((0, 0, int(cut + overlap), whole.height)),
-            whole.crop((int(cut - overlap), 0, whole.width, whole.height)),
-        ]
-        picture = Image.new(whole.mode, (max(half.width for half in halves), 2 * whole.height), "white")
+            middle = (start + end) / 2 - view[0], line / 2
+            write_fitted(ImageDraw.Draw(picture), middle, caption, 0.8 * line, QUIET, end - start)
+        return picture
+
+    def strip(self, cells: Mapping[Quad, str], framed: Sequence[Quad] = ()) -> Image.Image:
+        """A row with a caption over each cell, in two halves: in one piece it is too small to read on a phone."""
+        in_order = sorted(cells, key=self.box)
+        left, _, right, _ = self.box(*cells)
+        parts = filter(None, (in_order[: len(in_order) // 2], in_order[len(in_order) // 2 :]))
+        line = round(CAPTION * (right - left))
+        halves = [self._captioned({cell: cells[cell] for cell in part}, framed, line) for part in parts]
+        height = max(half.height for half in halves)
+        picture = Image.new(halves[0].mode, (max(half.width for half in halves), len(halves) * height), "white")
         for index, half in enumerate(halves):
-            picture.paste(half, (0, index * whole.height))
+            picture.paste(half, (0, index * height))
         return picture
 
 
@@ -152,6 +155,17 @@ def _around_a_fold(sheet: Sheet, reading: Reading, row: int) -> list[Quad]:
     return [quad for deal in neighbours for quad in _row_quads(deal)]
 
 
+def _short_game(sheet: Sheet) -> list[Quad]:
+    """The rows of the first game whose total asks for one more deal, if each game has a total."""
+    for finding in sheet.findings:
+        if finding.kind == "missing_row" and finding.row is None and isinstance(fact := finding.fact, WrongTotal):
+            written, due = (list(zip_longest(*each)) for each in (fact.written, fact.due))
+            short = [game for game, mine, theirs in zip(sheet.games, written, due, strict=False) if mine != theirs]
+            if short and len(written) > 1:
+                return [quad for row in short[0].rows for quad in _row_quads(sheet.rows[row - 1])]
+    return []
+
+
 def quads_at(sheet: Sheet, reading: Reading, address: Address) -> list[Quad]:
     """Where on the photo an address is written; nowhere, for much that was typed in."""
     match address:
@@ -164,6 +178,8 @@ def quads_at(sheet: Sheet, reading: Reading, address: Address) -> list[Quad]:
         case SeenAddress("top_unseen" | "bottom_unseen" as edge):
             placed = list(filter(None, map(_row_quads, sheet.rows)))
             found = placed[0 if edge == "top_unseen" else -1] if placed else []
+        case SeenAddress("missing_row"):
+            found = _short_game(sheet)
         case SheetAddress("start" | "continues"):
             found = [cell.quad for cell in sheet.razem]
         case NameAddress(player, None):

@@ -119,6 +119,17 @@ def _marked(doubt: Finding) -> int | None:
     return fact.marked if shown >= other else None
 
 
+def as_answered(sheet: Sheet, address: str, text: str) -> str:
+    """A list in which only the number that was asked about is typed anew says nothing of its other numbers."""
+    doubt, typed = _doubt_at(sheet, parse_address(address)), parse(text)
+    marked = _marked(doubt) if doubt else None
+    if marked is None or typed is None:
+        return text
+    cell = sheet.cells[address]
+    others = [(parts[:marked], parts[marked + 1 :]) for parts in (cell.parts, typed.parts)]
+    return text.strip() + IN_PART if others[0] == others[1] and cell.stated == typed.stated else text
+
+
 def _cell_answers(sheet: Sheet, address: CellAddress, lang: Language) -> Answers:
     cell, doubt = sheet.cells.get(str(address)), _doubt_at(sheet, address)
     if cell is None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue as Answer
 
-from sheetreader.archive import editing
+from sheetreader.archive import decisions, editing
 from sheetreader.archive.records import StoredSheet
 from sheetreader.archive.register import Register
 from sheetreader.league import roster
@@ -16,7 +16,7 @@ from sheetreader.reports import close_ups, prompts, questions, verdict
 from sheetreader.reports.typing_in import layout, openings
 from sheetreader.rules import corrections
 from sheetreader.texts import say
-from sheetreader.web.saving import Done, Fields, back, having, refuse_moved_rows, save
+from sheetreader.web.saving import Done, Fields, back, having, refuse_moved_rows, save, save_one
 from sheetreader.web.site import language, page, site, tour
 
 routes = Blueprint("editor", __name__)
@@ -64,10 +64,10 @@ def edit(sheet: int, address: str) -> Answer:
     stored = having(sheet, place)
     if request.method == "GET":
         return prompt_page(stored, place)
-    text = request.form["text"]
-    if problem := _merged_away(stored, place, text) or save(stored, {str(place): text}):
+    text = questions.as_answered(stored.sheet, str(place), request.form["text"])
+    if problem := _merged_away(stored, place, text) or save_one(stored, str(place), text):
         return prompt_page(stored, place, problem)
-    if str(place).endswith(".put_right"):  # the score at the top has changed, and the card has its own undo
+    if decisions.is_decision(str(place)):  # the score at the top has changed, and the card has its own undo
         return back(sheet)
     return back(sheet, RAZEM_ROW if place in RAZEM else corrections.row_of(place), "saved")
 

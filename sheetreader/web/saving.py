@@ -56,6 +56,39 @@ def save(stored: StoredSheet, said: Mapping[str, str]) -> str | None:
     return None
 
 
+def _saved_before() -> dict[str, str]:
+    """What this very form has saved, if it is sent again after Back."""
+    return site().saved_forms.get(request.form.get(once.FIELD, ""), {})
+
+
+def _remember(edits: Mapping[str, str]) -> None:
+    if token := request.form.get(once.FIELD):
+        forms = site().saved_forms
+        forms[token] = forms.pop(token, {}) | dict(edits)
+        for oldest in list(forms)[:-MOST_REMEMBERED]:
+            forms.pop(oldest, None)
+
+
+def _conflict(stored: StoredSheet, addresses: Iterable[str]) -> str:
+    lang, now = language(), []
+    for address in addresses:
+        text = questions.current(stored, address)
+        words = dict(questions.answers(stored, address, lang)).get(text) or messages.shown(text, lang)
+        now.append(f"{questions.label(stored.sheet, address, lang)}: {words}")
+    return say("editor.conflict", lang, now="; ".join(now))
+
+
+def save_one(stored: StoredSheet, address: str, text: str) -> str | None:
+    """The form of one place. Its `was.ADDRESS` is the correction that stood there when it was made."""
+    now = stored.said.get(address)
+    began_with = request.form.get(f"was.{address}", now)
+    if now not in (None, text, began_with, _saved_before().get(address)):
+        return _conflict(stored, [address])
+    if not (problem := save(stored, {address: text})):
+        _remember(dict([corrections.normalised(address, text)]))
+    return problem
+
+
 @dataclass(frozen=True)
 class Fields:
     """A form's fields, by their addresses."""
@@ -69,11 +102,10 @@ class Fields:
     def sent(cls, stored: StoredSheet, addresses: Iterable[Address]) -> "Fields":
         """Beside each field, `was.ADDRESS` holds what the form began with."""
         standing, edits, stale = {}, {}, []
-        saved_before = site().saved_forms.get(request.form.get(once.FIELD, ""), {})  # it is sent again after Back
         for address in addresses:
             name, untouched = str(address), _UNTOUCHED.get(address.fact, "") if isinstance(address, RowAddress) else ""
             now = standing[name] = questions.current(stored, name) or untouched
-            was = saved_before.get(name, request.form.get(f"was.{name}", now))
+            was = _saved_before().get(name, request.form.get(f"was.{name}", now))
             typed = request.form.get(name, was).strip()
             if typed != was:
                 edits[name] = typed
@@ -87,15 +119,9 @@ class Fields:
 
     def save(self, confirmed: Iterable[str] = ()) -> str | None:
         """The edits, and the `confirmed` fields as they stand. Returns the reason why not, if there is one."""
-        lang, sheet = language(), self.stored.sheet
         if clashes := [address for address in self.stale if address in self.edits]:
-            now = (f"{questions.label(sheet, at, lang)}: {messages.shown(self.standing[at], lang)}" for at in clashes)
-            return say("editor.conflict", lang, now="; ".join(now))
+            return _conflict(self.stored, clashes)
         seen = {at: self.standing[at] for at in confirmed if at in request.form and at not in self.stale}
-        problem = save(self.stored, seen | self.edits)
-        if not problem and (token := request.form.get(once.FIELD)):
-            forms = site().saved_forms
-            forms[token] = forms.pop(token, {}) | self.edits
-            for oldest in list(forms)[:-MOST_REMEMBERED]:
-                forms.pop(oldest, None)
+        if not (problem := save(self.stored, seen | self.edits)):
+            _remember(self.edits)
         return problem

@@ -160,3 +160,14 @@ def test_a_photo_that_was_not_sent_outlasts_the_page_and_a_restart(phone, tmp_pa
         tap(phone, "Zdjęcia dotarły", "link")
         expect(phone.locator("#results h2")).to_have_text("stół.jpg")
         assert phone.evaluate("outbox.stored(store => store.count())") == 0
+
+
+def test_a_cell_that_is_open_on_a_second_phone_reverts_nothing_unseen(phone, archive, site):
+    put(archive, reading(["70||1|40||"]))
+    phone.goto(f"{site}/sheets/1/edit/1.oczka.2")
+    archive.correct([1], {"1.oczka.2": "44"})
+    tap(phone, "Zapisz")
+    expect(phone.locator(".problem")).to_contain_text("oczka, Zosia: 44")
+    assert texts(archive.get(1))[0][3] == "44"
+    tap(phone, "Zapisz")
+    assert texts(archive.get(1))[0][3] == "40"

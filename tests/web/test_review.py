@@ -16,9 +16,9 @@ from sheetreader.output import pictures
 from sheetreader.photo.loading import load
 from sheetreader.reader import read_page
 from sheetreader.rules.check import check
-from tests.support.browser import fits_the_phone, press, tap
+from tests.support.browser import fits_the_phone, press, tap, type_fields, unfold
 from tests.support.client import client_of
-from tests.support.club import play, results
+from tests.support.club import play, results, rows
 from tests.support.helpers import put, reading
 
 TWO_OR_THREE = ["70", "", {"3": 0.55, "2": 0.45}, "0", "", ""]  # either is legal
@@ -86,6 +86,8 @@ def test_an_illegible_cell_has_an_empty_field_and_no_guess(phone, archive, site)
     phone.goto(f"{site}/sheets/1/edit/1.oczka.2")
     expect(phone.locator("#text")).to_have_value("")
     expect(phone.get_by_role("button", name="41")).to_have_count(0)
+    nothing, field = phone.get_by_role("button", name="nic"), phone.locator("#text")
+    assert nothing.bounding_box()["y"] > field.bounding_box()["y"]
     press(phone, "4", "4")
     tap(phone, "Zapisz")
     assert archive.get(1).said == {"1.oczka.2": "44"}
@@ -130,3 +132,25 @@ def test_a_question_about_a_rule_shows_its_line_of_the_box(photo):
         for each in (read, replace(read, rule_quads=()))
     ]
     assert shown[0].width < 0.4 * shown[1].width and shown[0].height < 0.6 * shown[1].height
+
+
+def test_a_third_number_typed_into_a_list_confirms_only_that_number(phone, archive, site):
+    put(archive, reading([["39", "", "", {"7 12 5 15 21": 0.995, "7 12 15 15 21": 0.005}, "", "1"]]))
+    phone.goto(f"{site}/review")
+    unfold(phone, "Coś innego")
+    press(phone, "6")
+    tap(phone, "Zapisz")
+    expect(phone.locator("h1")).to_have_text("Co jest napisane w ramce?")
+    assert (archive.get(1).sheet.cells["1.oczka.2"].value, archive.get(1).sheet.mistakes) == (61, ())
+
+
+def test_a_row_that_the_totals_miss_is_put_in_from_its_question(phone, archive, site):
+    put(archive, reading(rows(1, "3:0 0:2 3:0 3:0 0:2 3:0 1:0"), ("7, 7", "2, 2")))
+    phone.goto(f"{site}/review")
+    unfold(phone, "Tak, wstaw")
+    fits_the_phone(phone)
+    tap(phone, "pod wierszem 3")
+    type_fields(phone, ["70", "", "1", "40"])
+    tap(phone, "Zapisz", exact=True)
+    expect(phone.locator("h1")).to_contain_text("Tabela jest ostateczna")
+    assert archive.sheets()[0].games == [[7, 2], [7, 2]]

@@ -84,6 +84,7 @@ def test_home_says_how_two_players_stand_and_nothing_of_seasons(phone, archive, 
         play(archive, points, ("Dziadek", "Staś"))
     phone.goto(site)
     expect(phone.locator(".duel")).to_have_text("Dziadek 2 : 1 Staś")
+    assert phone.locator(".duel span").evaluate_all("all => all.map(each => each.offsetHeight < 30)") == [True, True]
     expect(phone.locator(".huge")).to_be_in_viewport(ratio=1)
     expect(phone.locator("main")).not_to_contain_text("sezon")
 
