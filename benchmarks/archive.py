@@ -29,7 +29,7 @@ JOINED = (100, 200, 400)  # sheets
 FIRST_DAY = datetime.date(2016, 1, 2)
 
 
-def _photo(seed: int, like: Reading) -> importing.ReadPhoto:
+def simulated_photo(seed: int, like: Reading) -> importing.ReadPhoto:
     """Simulated deals of two of the club's players, in the place of a photo's."""
     rows = [
         replace(row, cells=tuple(Ink(((text, 1.0),), ink.quad) for text, ink in zip(texts, row.cells, strict=False)))
@@ -48,7 +48,7 @@ def _fill(archive: Archive, like: Reading, total: int, first: int = 0) -> None:
         for number in range(stored, total):
             day = FIRST_DAY + datetime.timedelta(weeks=number // SHEETS_AN_EVENING)
             importing.new_sheet(
-                store, _photo(first + number, like), {"date": day.isoformat(), "season": f"Liga {day.year}"}
+                store, simulated_photo(first + number, like), {"date": day.isoformat(), "season": f"Liga {day.year}"}
             )
 
 
@@ -105,7 +105,7 @@ def main(
         for name in ("liga.pdf", "liga.csv", "liga.xlsx"):
             _timed(f"export {name}", partial(measure, "export", Path(scratch, name), "--archive", folder), 1)
         _time_joins(folder, like, sheets, Path(scratch))
-        another = _photo(len(archive.sheets()), like)
+        another = simulated_photo(len(archive.sheets()), like)
         with archive.transaction(write=True) as store:
             _timed("duplicate check and storing of one more", partial(importing.add_photo, store, another, {}), 1)
 

@@ -12,6 +12,7 @@ from typing import IO, TYPE_CHECKING, Any
 from sheetreader.errors import UnreadableError
 from sheetreader.photo.signatures import ENDINGS, HEAD_BYTES, RAW_ENDINGS, READABLE, kind_by_head
 from sheetreader.photo.sources import InMemory, Source, Zipped, members, seekable, size_of
+from sheetreader.system.host import host
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Picture
@@ -33,7 +34,7 @@ DECODING_ERRORS = (
 )
 FILE_FAULTS = frozenset(  # the codes that are about the file, and not about what the picture shows
     "missing no_photos cannot_open empty not_an_image damaged locked too_many_bytes too_many_pixels too_many_pages"
-    " page_too_large no_such_page zip_locked zip_method zip_too_many zip_too_large zip_no_photos".split()
+    " no_decoder page_too_large no_such_page zip_locked zip_method zip_too_many zip_too_large zip_no_photos".split()
 )
 _PDFIUM = threading.RLock()  # it must never be entered by two threads
 
@@ -77,6 +78,8 @@ def kind_of(source: Source) -> str:
         raise UnreadableError("too_many_bytes", {"limit": MOST_BYTES // 10**6})
     if kind is None:
         raise UnreadableError("not_an_image" if head else "empty")
+    if kind in host.lacking:
+        raise UnreadableError("no_decoder", {"kind": kind.upper()})
     return kind
 
 

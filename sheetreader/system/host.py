@@ -30,6 +30,7 @@ class Host:
     thread: Beside | None = None
     processes: Callable[[Callable[[Any], Any], Sequence[Any], int | None], Iterator[Any]] | None = None  # `batch.run`
     open_network: Callable[[Path | bytes], Session] | None = None  # in place of ONNX Runtime
+    lacking: frozenset[str] = frozenset()  # the kinds of file, of `signatures.READABLE`, that it has no decoder for
 
 
 host = Host()

@@ -5,7 +5,6 @@ import secrets
 import threading
 from pathlib import Path
 
-import segno
 from flask import Blueprint, Response, abort, current_app, redirect, request, send_from_directory, url_for
 from flask.typing import ResponseReturnValue as Answer
 
@@ -37,6 +36,8 @@ def ping() -> Answer:
 
 @routes.get("/connect")
 def connect() -> Answer:
+    import segno
+
     guard = site().guard
     addresses = guard.phone_urls(request.environ["SERVER_PORT"])
     codes = [segno.make(a).svg_inline(omitsize=True, light="#fff", svgclass="qr", lineclass=None) for a in addresses]
@@ -59,7 +60,7 @@ def renew() -> Answer:
 @routes.get("/language/<lang>")
 def choose_language(lang: str) -> Answer:
     referrer = request.referrer or ""
-    response = redirect(referrer if referrer.startswith(request.host_url) else "/")
+    response = redirect(referrer if referrer.startswith(request.host_url) else url_for("camera.home"))
     response.set_cookie("lang", lang if lang in LANGUAGES else "", COOKIE_SECONDS, samesite="Lax")
     return response
 

@@ -54,6 +54,7 @@ class Uploads:
     def __init__(self, archive: Archive) -> None:
         self.archive = archive
         self.trouble: ArchiveError | None = None  # why the queue stands still
+        self.takes_nudges = True  # unless the host calls `read_next` itself
         self._tokens: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._lock = threading.Lock()
         self._readers = 0
@@ -161,8 +162,15 @@ class Uploads:
                 host.thread(self._work)
 
     def nudge(self) -> None:
-        if not host.thread and not self._tokens.empty():
-            self._take_up(self._tokens.get())
+        if not host.thread and self.takes_nudges:
+            self.read_next()
+
+    def read_next(self) -> bool:
+        """Without a thread. Says whether any upload waited."""
+        if self._tokens.empty():
+            return False
+        self._take_up(self._tokens.get())
+        return True
 
     def _next(self) -> str | None:
         with self._lock:

@@ -1,0 +1,130 @@
+"""The Python that the app carries: which packages, what is left out of them, and their bytecode."""
+
+import fnmatch
+import json
+import shutil
+import zipfile
+from pathlib import Path
+
+from phone import opencv, parts, pillow
+
+ROOT = parts.HERE.parent
+PURE = {  # by the name that is imported
+    "attrs": "attrs==26.1.0",
+    "blinker": "blinker==1.9.0",
+    "cattrs": "cattrs==26.2.1",
+    "charset_normalizer": "charset-normalizer==3.5.3",
+    "click": "click==8.5.1",
+    "flask": "flask==3.1.3",
+    "font_source_sans_pro": "font-source-sans-pro==0.0.1",
+    "itsdangerous": "itsdangerous==2.2.0",
+    "jinja2": "jinja2==3.1.6",
+    "markdown_it": "markdown-it-py==4.4.0",
+    "mdurl": "mdurl==0.1.2",
+    "reportlab": "reportlab==5.2.0",
+    "typing_extensions": "typing-extensions==4.16.0",
+    "werkzeug": "werkzeug==3.1.9",
+    "xlsxwriter": "xlsxwriter==3.3.7",
+}
+MARKUPSAFE = "markupsafe==3.0.4"  # all its wheels are for a platform; it works without the compiled part
+CARRIED = {*PURE, "markupsafe", "numpy", "cv2", "PIL", "sheetreader"}
+FONTS = ("SourceSansPro-Regular.ttf", "SourceSansPro-Semibold.ttf")
+
+# Modules that are left out, with all beneath them. tests/phone fails if the product comes to need one.
+LEFT_OUT = """
+    sheetreader.__main__ sheetreader.cli sheetreader.system.desktop sheetreader.system.instance
+    sheetreader.system.windowless sheetreader.output.terminal
+    sheetreader.web.network sheetreader.web.server sheetreader.web.shortcut
+    numpy.f2py numpy.random._examples numpy.testing numpy.typing.mypy_plugin numpy._core._simd
+    numpy._pyinstaller *.tests *_tests reportlab.graphics reportlab.platypus werkzeug.debug
+    _pydecimal _pyio _pyrepl doctest imaplib mailbox multiprocessing pdb pydoc pydoc_data smtplib unittest xmlrpc
+""".split()
+NOT_NEEDED = "__pycache__ *.dist-info bin *.pyi *.h *.a *.c *.pxd *.typed *-linux-*.so fonts".split()
+
+
+def is_left_out(module: str) -> bool:
+    return any(fnmatch.fnmatchcase(module, name) or fnmatch.fnmatchcase(module, f"{name}.*") for name in LEFT_OUT)
+
+
+def installed() -> list[Path]:
+    """The folders of the wheels, each with its .dist-info."""
+    return [
+        parts.wheels("pure", list(PURE.values())),
+        parts.wheels("markupsafe", [MARKUPSAFE], "manylinux2014_x86_64"),
+        parts.wheels("numpy", [parts.NUMPY]),
+    ]
+
+
+def _copy(source: Path, target: Path) -> None:
+    shutil.copytree(source, target, ignore=shutil.ignore_patterns(*NOT_NEEDED), dirs_exist_ok=True)
+
+
+def files_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file())
+
+
+def _compile(folder: Path, place: str, keep_sources: bool = False) -> None:
+    """`place` is where the folder will be, for tracebacks."""
+    for path in files_in(folder):
+        if is_left_out(".".join(name.partition(".")[0] for name in path.relative_to(folder).parts)):
+            path.unlink()
+    options = ["--invalidation-mode", "unchecked-hash", *([] if keep_sources else ["-b", "-o", "2"])]
+    parts.run(parts.PYTHON, "-W", "ignore", "-m", "compileall", "-q", "-d", place, *options, folder)
+    for path in [] if keep_sources else list(folder.rglob("*.py")):
+        path.unlink()
+
+
+def _recipe() -> str:
+    return Path(__file__).read_text(encoding="utf-8")
+
+
+def standard_library() -> Path:
+    def make(folder: Path) -> None:
+        shutil.unpack_archive(parts.npm_package(parts.PYODIDE) / "python_stdlib.zip", files := folder / "files")
+        _compile(files, "/lib/python")
+        with zipfile.ZipFile(folder / "python_stdlib.zip", "w") as packed:
+            for path in files_in(files):
+                packed.writestr(zipfile.ZipInfo(path.relative_to(files).as_posix()), path.read_bytes())
+
+    return parts.cached("stdlib", make, parts.PYODIDE, _recipe()) / "python_stdlib.zip"
+
+
+def third_party() -> Path:
+    cv2, imaging = opencv.module(), pillow.package()
+
+    def make(folder: Path) -> None:
+        for wheels in installed():
+            _copy(wheels, folder)
+        _copy(imaging, folder / "PIL")
+        shutil.copy(cv2, folder)
+        for path in files_in(folder / "font_source_sans_pro" / "files"):
+            if path.name not in FONTS:
+                path.unlink()
+        _compile(folder, "/library")
+
+    return parts.cached("library", make, cv2, imaging, installed(), _recipe())
+
+
+def _describe(model: Path, target: Path) -> None:
+    """What bridge.Network needs to know of a model."""
+    import onnxruntime
+
+    session = onnxruntime.InferenceSession(model)
+    outputs = [output.name for output in session.get_outputs()]
+    about = {"outputs": outputs, "metadata": session.get_modelmeta().custom_metadata_map}
+    target.write_text(json.dumps(about, sort_keys=True), encoding="utf-8")
+
+
+def product(folder: Path) -> None:
+    """Its sources stay, since the archive tells by their checksum that a new version must check the sheets again."""
+    package = folder / "sheetreader"
+    _copy(ROOT / "sheetreader", package)
+    shutil.rmtree(package / "static")  # the service worker serves these
+    shutil.copy(parts.HERE / "bridge.py", folder)
+    for path in parts.HERE.glob("texts/*.toml"):
+        shutil.copy(path, package / "texts" / path.stem / "zz-phone.toml")  # of two texts, the last file's counts
+    (package / "models").mkdir()
+    for model in ROOT.glob("models/*.onnx"):
+        shutil.copy(model, package / "models")
+        _describe(model, package / "models" / f"{model.stem}.json")
+    _compile(folder, "/library", keep_sources=True)
