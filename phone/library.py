@@ -29,6 +29,7 @@ PURE = {  # by the name that is imported
 MARKUPSAFE = "markupsafe==3.0.4"  # all its wheels are for a platform; it works without the compiled part
 CARRIED = {*PURE, "markupsafe", "numpy", "cv2", "PIL", "sheetreader"}
 FONTS = ("SourceSansPro-Regular.ttf", "SourceSansPro-Semibold.ttf")
+GUIDE_ENDS = "<!-- The app on the phone shows the guide down to here. -->"
 
 # Modules that are left out, with all beneath them. tests/phone fails if the product comes to need one.
 LEFT_OUT = """
@@ -115,6 +116,18 @@ def _describe(model: Path, target: Path) -> None:
     target.write_text(json.dumps(about, sort_keys=True), encoding="utf-8")
 
 
+def _shorten_guides(folder: Path) -> None:
+    """Their last part is about a computer."""
+    shown = ""
+    for guide in folder.glob("*.md"):
+        text, _ = guide.read_text(encoding="utf-8").split(GUIDE_ENDS)
+        guide.write_text(text, encoding="utf-8")
+        shown += text
+    for picture in list(folder.glob("*.png")):
+        if picture.name not in shown:
+            picture.unlink()
+
+
 def product(folder: Path) -> None:
     """Its sources stay, since the archive tells by their checksum that a new version must check the sheets again."""
     package = folder / "sheetreader"
@@ -123,6 +136,7 @@ def product(folder: Path) -> None:
     shutil.copy(parts.HERE / "bridge.py", folder)
     for path in parts.HERE.glob("texts/*.toml"):
         shutil.copy(path, package / "texts" / path.stem / "zz-phone.toml")  # of two texts, the last file's counts
+    _shorten_guides(package / "guide")
     (package / "models").mkdir()
     for model in ROOT.glob("models/*.onnx"):
         shutil.copy(model, package / "models")

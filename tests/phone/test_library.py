@@ -9,6 +9,7 @@ import onnxruntime
 
 from phone import bridge, library, opencv
 from sheetreader.recognition.recognisers import MODELS
+from sheetreader.web.program_routes import GUIDE
 
 # Imported inside functions that the app never calls
 FOR_A_COMPUTER = {"onnxruntime", "pillow_heif", "pypdfium2", "pytesseract", "segno"}
@@ -54,3 +55,7 @@ def test_the_app_can_pass_every_model_s_tensors():
     names = {f"tensor({'float' if kind == np.float32 else kind})" for kind in map(np.dtype, bridge.ONNX_NUMBERS)}
     for session in map(onnxruntime.InferenceSession, MODELS.glob("*.onnx")):
         assert {each.type for each in (*session.get_inputs(), *session.get_outputs())} <= names
+
+
+def test_the_guides_say_where_the_app_s_part_ends():
+    assert {guide.read_text("utf-8").count(library.GUIDE_ENDS) for guide in GUIDE.glob("*.md")} == {1}
