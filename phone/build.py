@@ -1,7 +1,6 @@
 """Builds the app as a static site in dist/phone: `python -m phone.build`. For Debian; see docs/phone.md."""
 
 import argparse
-import gzip
 import hashlib
 import json
 import shutil
@@ -90,10 +89,13 @@ def _runtime() -> dict[str, bytes]:
 
 
 def _gzipped(content: bytes, digest: str) -> bytes:
-    def make(folder: Path) -> None:
-        (folder / "file").write_bytes(gzip.compress(content, mtime=0))
+    """libdeflate's gzip is a megabyte smaller in all than zlib's."""
 
-    return (parts.cached("gzipped", make, digest) / "file").read_bytes()
+    def make(folder: Path) -> None:
+        (folder / "file").write_bytes(content)
+        parts.run("libdeflate-gzip", "-12", "-f", folder / "file")
+
+    return (parts.cached("packed", make, digest) / "file.gz").read_bytes()
 
 
 def write_site(folder: Path, plain: dict[str, bytes], packed: dict[str, bytes]) -> None:

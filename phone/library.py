@@ -7,13 +7,13 @@ import zipfile
 from pathlib import Path
 
 from phone import opencv, parts, pillow
+from sheetreader.archive.derive import sources_checksum
 
 ROOT = parts.HERE.parent
 PURE = {  # by the name that is imported
     "attrs": "attrs==26.1.0",
     "blinker": "blinker==1.9.0",
     "cattrs": "cattrs==26.2.1",
-    "charset_normalizer": "charset-normalizer==3.5.3",
     "click": "click==8.5.1",
     "flask": "flask==3.1.3",
     "font_source_sans_pro": "font-source-sans-pro==0.0.1",
@@ -33,12 +33,14 @@ GUIDE_ENDS = "<!-- The app on the phone shows the guide down to here. -->"
 
 # Modules that are left out, with all beneath them. tests/phone fails if the product comes to need one.
 LEFT_OUT = """
-    sheetreader.__main__ sheetreader.cli sheetreader.system.desktop sheetreader.system.instance
-    sheetreader.system.windowless sheetreader.output.terminal
-    sheetreader.web.network sheetreader.web.server sheetreader.web.shortcut
-    numpy.f2py numpy.random._examples numpy.testing numpy.typing.mypy_plugin numpy._core._simd
-    numpy._pyinstaller *.tests *_tests reportlab.graphics reportlab.platypus werkzeug.debug
-    _pydecimal _pyio _pyrepl doctest imaplib mailbox multiprocessing pdb pydoc pydoc_data smtplib unittest xmlrpc
+    sheetreader.__main__ sheetreader.cli sheetreader.output.terminal sheetreader.system.desktop
+    sheetreader.system.instance sheetreader.system.windowless sheetreader.web.network sheetreader.web.server
+    sheetreader.web.shortcut
+    numpy.*tests numpy._core._simd numpy._pyinstaller numpy.f2py numpy.fft numpy.linalg.lapack_lite numpy.polynomial
+    numpy.random._examples numpy.testing
+    PIL.[!BJMPT]*Plugin PIL.ImageCms PIL.Pdf* reportlab.graphics reportlab.platypus werkzeug.debug
+    _pydatetime _pydecimal _pyio _pyrepl doctest ftplib imaplib mailbox multiprocessing optparse pdb pickletools pydoc
+    pydoc_data smtplib tarfile unittest xml.dom xml.etree xmlrpc
 """.split()
 NOT_NEEDED = "__pycache__ *.dist-info bin *.pyi *.h *.a *.c *.pxd *.typed *-linux-*.so fonts".split()
 
@@ -64,14 +66,14 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.rglob("*") if path.is_file())
 
 
-def _compile(folder: Path, place: str, keep_sources: bool = False) -> None:
-    """`place` is where the folder will be, for tracebacks."""
+def _compile(folder: Path, place: str, optimisation: int = 2) -> None:
+    """Into bytecode alone. `place` is where the folder will be, for tracebacks."""
     for path in files_in(folder):
         if is_left_out(".".join(name.partition(".")[0] for name in path.relative_to(folder).parts)):
             path.unlink()
-    options = ["--invalidation-mode", "unchecked-hash", *([] if keep_sources else ["-b", "-o", "2"])]
-    parts.run(parts.PYTHON, "-W", "ignore", "-m", "compileall", "-q", "-d", place, *options, folder)
-    for path in [] if keep_sources else list(folder.rglob("*.py")):
+    options = ("-q", "-b", "-d", place, "-o", str(optimisation), "--invalidation-mode", "unchecked-hash")
+    parts.run(parts.PYTHON, "-W", "ignore", "-m", "compileall", *options, folder)
+    for path in list(folder.rglob("*.py")):
         path.unlink()
 
 
@@ -129,7 +131,6 @@ def _shorten_guides(folder: Path) -> None:
 
 
 def product(folder: Path) -> None:
-    """Its sources stay, since the archive tells by their checksum that a new version must check the sheets again."""
     package = folder / "sheetreader"
     _copy(ROOT / "sheetreader", package)
     shutil.rmtree(package / "static")  # the service worker serves these
@@ -141,4 +142,6 @@ def product(folder: Path) -> None:
     for model in ROOT.glob("models/*.onnx"):
         shutil.copy(model, package / "models")
         _describe(model, package / "models" / f"{model.stem}.json")
-    _compile(folder, "/library", keep_sources=True)
+    # By the checksum of the sources, the archive tells that a new version must check its sheets again.
+    (package / "sources.toml").write_text(f"checksum = {sources_checksum(package)}\n", encoding="utf-8")
+    _compile(folder, "/library", optimisation=0)  # with its assertions

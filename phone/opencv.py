@@ -1,12 +1,27 @@
-"""OpenCV's own Python bindings for wasm, with SIMD: all of the modules in use, and no other."""
+"""OpenCV's own Python bindings for wasm, with SIMD, and with only the modules in use."""
 
+import json
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from phone import compiling, parts
 
 MODULES = ["imgproc", "geometry", "flann", "core"]  # in the order of linking
-NAMES = parts.HERE / "opencv-names.txt"  # what these hold, constants aside: .ci/phone checks it, and .ci/run uses it
+# All of the functions would add a megabyte or more. tests/phone fails if the product calls one that is not here.
+FUNCTIONS = """
+    absdiff adaptiveThreshold add addWeighted approxPolyDP arcLength bitwise_and bitwise_not bitwise_or bitwise_xor
+    blur boundingRect boxFilter boxPoints Canny circle compare connectedComponents connectedComponentsWithStats
+    contourArea convertScaleAbs convexHull copyMakeBorder copyTo countNonZero createCLAHE createLineSegmentDetector
+    dilate distanceTransform divide drawContours equalizeHist erode fillConvexPoly fillPoly filter2D findContours
+    fitLine flip floodFill GaussianBlur getAffineTransform getGaussianKernel getPerspectiveTransform getRectSubPix
+    getRotationMatrix2D getStructuringElement HoughLines HoughLinesP inRange integral intersectConvexConvex
+    invertAffineTransform isContourConvex Laplacian line LUT magnitude max mean meanStdDev medianBlur merge min
+    minAreaRect minMaxLoc moments morphologyEx multiply normalize perspectiveTransform pointPolygonTest polylines
+    pyrDown pyrUp rectangle remap resize rotate Scharr sepFilter2D setNumThreads Sobel split subtract threshold
+    transpose warpAffine warpPerspective
+""".split()
+NOT_BOUND = re.compile(r"flann|/(3d|segment|optimizer)\.hpp")  # headers whose classes would be linked in
 UNUSED = """ADE EIGEN FLATBUFFERS HARFBUZZ IPP ITT KLEIDICV LAPACK OPENCL PROTOBUF PTHREADS_PF UNIFONT
     AVIF JASPER OPENEXR OPENJPEG PNG TIFF WEBP FFMPEG GSTREAMER GTK V4L VTK 1394""".split()
 SETTINGS: dict[str, object] = {
@@ -65,12 +80,31 @@ def libraries() -> Path:
     return parts.cached("opencv", make, RECIPE)
 
 
+def _generate_bindings(folder: Path) -> None:
+    """With OpenCV's generator. A function that the module's table does not name is left out by the linker."""
+    configured = libraries() / "modules" / "python_bindings_generator"
+    config = json.loads((configured / "gen_python_config.json").read_bytes())
+    config["headers"] = [header for header in config["headers"] if not NOT_BOUND.search(header)]
+    (folder / "config.json").write_text(json.dumps(config), encoding="utf-8")
+    generator = sources() / "modules" / "python" / "src2" / "gen2.py"
+    parts.run(parts.PYTHON, "-W", "ignore", generator, "--config", folder / "config.json", "--output_dir", folder)
+
+    def keep_lines(source: Path, is_wanted: Callable[[str], bool]) -> None:
+        lines = source.read_text(encoding="utf-8").splitlines(keepends=True)
+        (folder / source.name).write_text("".join(filter(is_wanted, lines)), encoding="utf-8")
+
+    keep_lines(configured / "pyopencv_custom_headers.h", lambda line: not NOT_BOUND.search(line))
+    table = folder / "pyopencv_generated_modules_content.h"
+    keep_lines(table, lambda line: "CV_PY_FN" not in line or line.split('"')[1] in FUNCTIONS)
+
+
 def module() -> Path:
     def make(folder: Path) -> None:
+        _generate_bindings(folder)
         built, bindings = libraries(), sources() / "modules" / "python" / "src2"
         includes = [
             built,
-            built / "modules" / "python_bindings_generator",
+            folder,
             bindings,
             sources() / "3rdparty" / "dlpack" / "include",
             parts.wheels("numpy", [parts.NUMPY]) / "numpy" / "_core" / "include",
@@ -83,4 +117,4 @@ def module() -> Path:
             *(built / "lib" / f"libopencv_{name}.a" for name in MODULES),
         )
 
-    return parts.cached("cv2", make, RECIPE, parts.NUMPY) / "cv2.so"
+    return parts.cached("cv2", make, RECIPE, parts.NUMPY, FUNCTIONS, NOT_BOUND) / "cv2.so"

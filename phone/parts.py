@@ -19,6 +19,7 @@ CONDA = ["emscripten=4.0.9", "python=3.14.2", "pip"]
 PYODIDE, PLATFORM = "pyodide@314.0.8", "pyemscripten_2026_0_wasm32"
 ONNX_RUNTIME = "onnxruntime-web@1.31.1"
 OPENCV, PILLOW, NUMPY = "opencv-python-headless==5.1.0.95", "pillow==13.0.0", "numpy==2.6.0rc1"
+PROGRAMS = ("micromamba", "cmake", "ninja", "dpkg-source", "libdeflate-gzip")
 DEBIAN_SOURCES = Path("/etc/apt/sources.list.d/debian.sources")
 
 
@@ -40,7 +41,7 @@ def cached(name: str, make: Callable[[Path], None], *recipe: object) -> Path:
 
 
 def install_tools() -> None:
-    if missing := [program for program in ("micromamba", "cmake", "ninja", "dpkg-source") if not shutil.which(program)]:
+    if missing := [program for program in PROGRAMS if not shutil.which(program)]:
         sys.exit(f"Install {' and '.join(missing)} first: see docs/phone.md.")
     create = ("micromamba", "create", "--quiet", "--yes", "--prefix", TOOLS, "--channel", "conda-forge")
     cached("conda", lambda _: run(*create, *CONDA), CONDA)

@@ -34,13 +34,14 @@ async function start() {
   const disk = await Disk.open("sheetreader");
   const fetched = (name) => fetch(name).then((response) => response.arrayBuffer());
   const [pyodide, networks, { quota, usage }, ...packs] = await Promise.all([
-    loadPyodide({ env: { PYTHONPATH: LIBRARY, PYTHONDONTWRITEBYTECODE: "1" } }),
+    loadPyodide({ env: { PYTHONDONTWRITEBYTECODE: "1" } }),
     startNetworks(),
     navigator.storage.estimate?.() ?? { quota: Infinity, usage: 0 },
     ...["library.bin", "product.bin", "binaries.bin", "models.bin"].map(fetched),
   ]);
   self.pyodide = pyodide; // for the console and the tests
   packs.forEach((pack) => unpack(pyodide.FS, pack));
+  pyodide.pyimport("sys").path.append(LIBRARY);
   const commit = mount(pyodide, disk, ARCHIVE, quota - usage);
   const bridge = pyodide.pyimport("bridge").start(ARCHIVE, networks, turn);
   commit();

@@ -1,7 +1,6 @@
 """The built app in Chromium, with its server stopped. `.ci/phone` builds it, and names this file to pytest."""
 
 import json
-import re
 import shutil
 import time
 from urllib.parse import urlsplit
@@ -86,7 +85,7 @@ def test_every_page_picture_and_export_is_answered(page):
     statuses = {path: page.evaluate("async (path) => (await fetch(`app/${path}`)).status", path) for path in paths}
     assert statuses == dict.fromkeys(paths, 200)
     made = page.workers[-1].evaluate("""pyodide.runPython("import cv2; ' '.join(dir(cv2))")""").split()
-    assert [name for name in made if not re.match("_|[A-Z0-9_]+$", name)] == opencv.NAMES.read_text("utf-8").split()
+    assert set(opencv.FUNCTIONS) <= set(made)
 
 
 def test_an_answer_and_a_correction_survive_a_killed_tab(page, installed, tmp_path):

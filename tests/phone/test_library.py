@@ -46,8 +46,8 @@ def test_every_import_is_in_the_app():
 
 def test_every_function_of_opencv_and_part_of_numpy_is_in_the_app():
     code = "".join(carried())
-    functions = {name for name in re.findall(r"\bcv2\.(\w+)", code) if not re.fullmatch("[A-Z0-9_]+", name)}
-    assert functions and functions <= set(opencv.NAMES.read_text("utf-8").split())
+    functions = set(re.findall(r"\bcv2\.([a-z]\w*|\w+(?=\())", code))
+    assert functions and functions <= set(opencv.FUNCTIONS), "add it to FUNCTIONS in phone/opencv.py"
     assert [name for name in set(re.findall(r"\bnp\.(\w+)", code)) if library.is_left_out(f"numpy.{name}")] == []
 
 
