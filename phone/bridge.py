@@ -103,10 +103,12 @@ class Bridge:
             address.query,
             method,
             io.BytesIO(body),
-            headers=passed,
+            headers=passed.items(),
             environ_overrides={"sheetreader.phone": self.backups},
         )
         response = Response.from_app(self.app, asked.get_environ())
+        if response.location:
+            response.location = response.location.removeprefix(ORIGIN)
         policy = response.headers["Content-Security-Policy"]
         response.headers["Content-Security-Policy"] = policy.replace("frame-ancestors 'none'", "frame-ancestors 'self'")
         return response

@@ -13,7 +13,7 @@ from typing import Any
 
 from playwright.sync_api import BrowserContext, FrameLocator, Page, Playwright
 
-PATIENCE_MS = 90_000
+PATIENCE_MS = 45_000
 QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 
 

@@ -70,7 +70,7 @@ def guide() -> Answer:
     from markdown_it import MarkdownIt
 
     text = MarkdownIt().render((GUIDE / f"{language()}.md").read_text(encoding="utf-8"))
-    return page("guide.html", text=text.replace('src="', f'src="{request.path}/'))
+    return page("guide.html", text=text.replace('src="', f'src="{url_for(".guide")}/'))
 
 
 @routes.get("/help/<name>.png")

@@ -30,17 +30,17 @@ def ask(app, path, method="GET", body=b"", **headers):
     return answer
 
 
-def upload(app, content):
-    boundary, body = encode_multipart({"photo": FileStorage(io.BytesIO(content), "a.jpg")})
-    sent = ask(app, "/uploads", "POST", body, **{"Content-Type": f"multipart/form-data; boundary={boundary}"})
+def posted(app, path, field, content):
+    boundary, body = encode_multipart({field: FileStorage(io.BytesIO(content), "a.jpg")})
+    sent = ask(app, path, "POST", body, **{"Content-Type": f"multipart/form-data; boundary={boundary}"})
     return sent.location.removeprefix(ROOT)
 
 
 def test_a_photo_is_read_between_requests_and_every_link_stays_under_the_prefix(app):
-    progress = upload(app, (SAMPLES / "mistake.jpg").read_bytes())
+    progress = posted(app, "/uploads", "photo", (SAMPLES / "mistake.jpg").read_bytes())
     assert "data-poll" in ask(app, progress).text
     assert [app.work(), app.work()] == ["more", "idle"]
-    left, seen = [progress, "/"], set()
+    left, seen = [progress, "/", posted(app, "/backup/parts", "backup", ask(app, "/backup.zip").data)], set()
     while left:
         path = left.pop().replace("&amp;", "&")
         if (kind := re.sub(r"\d+|\?.*", "", path)) in seen:
@@ -54,7 +54,7 @@ def test_a_photo_is_read_between_requests_and_every_link_stays_under_the_prefix(
         links = re.findall(r'(?:href|src)="([^"#]+)', text) + ([answer.location] if answer.location else [])
         assert [link for link in links + re.findall(r'action="([^"]+)', text) if not link.startswith(ROOT)] == []
         left += [link.removeprefix(ROOT) for link in links if "/../" not in link]
-    assert {"/backup.zip", "/export.pdf", "/help", "/sheet//overlay.jpg"} <= seen
+    assert {"/backup.zip", "/export.pdf", "/help", "/sheets//overlay.jpg"} <= seen
 
 
 @pytest.mark.parametrize(("path", "method"), [("/connect", "GET"), ("/connect", "POST"), ("/quit", "POST")])
@@ -63,14 +63,14 @@ def test_pairing_and_quitting_are_absent(app, path, method):
 
 
 def test_a_change_of_language_returns_to_the_page(app):
-    assert ask(app, "/language/pl", Referer=f"{SITE}/backup?a=1").location.endswith(f"{ROOT}/backup?a=1")
+    assert ask(app, "/language/pl", Referer=f"{SITE}/backup?a=1").location == f"{ROOT}/backup?a=1"
     assert ask(app, "/language/pl").location == f"{ROOT}/"
 
 
 @pytest.mark.parametrize("kind", ["PDF", "WEBP"])
 def test_a_format_without_a_decoder_is_named(app, kind):
     Image.new("RGB", (99, 99)).save(file := io.BytesIO(), kind)
-    progress = upload(app, file.getvalue())
+    progress = posted(app, "/uploads", "photo", file.getvalue())
     app.work()
     assert f"cannot open {kind} files" in ask(app, progress).text
 
