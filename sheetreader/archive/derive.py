@@ -10,7 +10,7 @@ from importlib.resources.abc import Traversable
 
 from sheetreader.archive import deal_rows, decisions, histories, links, register, summary
 from sheetreader.archive.merge_photos import NOTHING, Composed, compose, empty_row, without_photos
-from sheetreader.archive.records import DAMAGED, TYPED, Claim, History, Key, Misfit, StoredSheet
+from sheetreader.archive.records import DAMAGED, TYPED, History, Key, LinkClaim, Misfit, StoredSheet
 from sheetreader.archive.register import Register
 from sheetreader.matching import fingerprints
 from sheetreader.model.address import CellAddress, SeenAddress, SheetAddress, parse_address
@@ -83,7 +83,7 @@ def checked(seen: Reading, settings: Settings) -> Sheet:
     return sheet
 
 
-def _continued(store: Store, claim: Claim, seen: Reading, settings: Settings) -> Sheet | Misfit:
+def _continued(store: Store, claim: LinkClaim, seen: Reading, settings: Settings) -> Sheet | Misfit:
     """The sheet with the score that its claim brings, or the reason why the claim does not hold."""
     written = (given or name.text for given, name in zip(settings.players, seen.names, strict=True))
     people = Register.of(store).pair(written)
@@ -99,7 +99,7 @@ def _continued(store: Store, claim: Claim, seen: Reading, settings: Settings) ->
 
 def refused_claim(store: Store, stored: StoredSheet) -> Misfit | None:
     """Why a claim that is being made cannot hold without displacing another."""
-    claim = Claim(stored.id, int(stored.said[CONTINUES]), made="")
+    claim = LinkClaim(stored.id, int(stored.said[CONTINUES]), made="")
     seen, settings = corrections.corrected(stored.reading, stored.said), corrections.settings_of(stored.said)
     found = _continued(store, claim, seen, settings)
     return found if isinstance(found, Misfit) else None
@@ -129,7 +129,7 @@ def _sheet(store: Store, number: int, table: Composed, said: Mapping[str, str]) 
     seen, settings = corrections.corrected(table.reading, said), corrections.settings_of(said)
     if not said.get(CONTINUES):
         return checked(seen, settings), None
-    linked = _continued(store, Claim(number, int(said[CONTINUES]), table.entries[CONTINUES].made), seen, settings)
+    linked = _continued(store, LinkClaim(number, int(said[CONTINUES]), table.entries[CONTINUES].made), seen, settings)
     return (linked, None) if isinstance(linked, Sheet) else (checked(seen, settings), linked.code)
 
 

@@ -48,10 +48,10 @@ def _rule_on(act: Act, history: History, stack: list[Entry], taken: Taken) -> No
     """The entries at one address. Two folders' names are no disagreement about the season."""
     here = [entry for entry in stack if entry.id not in taken.new_entries]
     there = [entry for entry in stack if not taken.is_own(entry.id)]
-    ours = next((each for each in in_force(here, history.rulings) if taken.is_own(each.id)), None) if here else None
+    ours = next((each for each in in_force(here, history.preferences) if taken.is_own(each.id)), None) if here else None
     if ours is None or len(here) == len(stack):
         return
-    for theirs in in_force(there, history.rulings):
+    for theirs in in_force(there, history.preferences):
         if theirs.id not in taken.new_entries or _meaning(act.store, theirs) == _meaning(act.store, ours):
             continue
         is_question = _weight(ours) == _weight(theirs) and (ours.key != SEASON or ours.origin == "person")
@@ -106,16 +106,16 @@ def _by_topic(statements: Iterable[Statement]) -> dict[tuple[str, str], Statemen
     return {(_TOPICS[each.kind], "" if each.kind == Kind.CURRENT else names.key(each.key)): each for each in found}
 
 
+def _gist(statement: Statement) -> tuple[str, str, str]:
+    return statement.kind, names.key(statement.key), statement.value
+
+
 def about_players_and_seasons(store: Store, taken: Taken) -> Iterator[Notice]:
     """The other's name for a player or a season becomes another spelling of ours."""
     theirs = _by_topic(taken.new_statements)
     for topic, ours in _by_topic(taken.own_statements).items():
         other = theirs.get(topic)
-        if other is None or (other.kind, names.key(other.key), other.value) == (
-            ours.kind,
-            names.key(ours.key),
-            ours.value,
-        ):
+        if other is None or _gist(other) == _gist(ours):
             continue
         if ours.kind == Kind.RENAME:
             store.retract(other.act)

@@ -36,7 +36,7 @@ MISSPELT = 0.5  # the share of its letters that an unsure spelling has in common
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Sought:
     """What is known of a sheet that is being looked for."""
 
     fingerprint: bytes
@@ -46,7 +46,7 @@ class Candidate:
     typed: bool = False  # in, without a photo
 
     @classmethod
-    def of(cls, stored: StoredSheet) -> "Candidate":
+    def of(cls, stored: StoredSheet) -> "Sought":
         return cls(stored.fingerprint, stored.reading, stored.sheet.players, stored.date, stored.photo is None)
 
 
@@ -62,14 +62,14 @@ def _same_evening(one: Reading, other: Reading) -> bool:
     return bool(one.taken_at and other.taken_at and abs(seconds_between(one.taken_at, other.taken_at)) <= EVENING)
 
 
-def _names_on(sheet: Candidate, people: Register) -> list[set[str]]:
+def _names_on(sheet: Sought, people: Register) -> list[set[str]]:
     """For each side, all that it may be called: as given, as read, and as perhaps spelt."""
     sides = zip(sheet.players, sheet.reading.names, strict=True)
     known = [filter(None, (given, name.text, name.spelling)) for given, name in sides]
     return [{names.key(each) for name in side for each in (name, people.person(name) or name)} for side in known]
 
 
-def _have_two_other_names(one: Candidate, other: Candidate, people: Register) -> bool:
+def _have_two_other_names(one: Sought, other: Sought, people: Register) -> bool:
     mine, theirs = _names_on(one, people), _names_on(other, people)
     if not all((*mine, *theirs)):
         return False
@@ -97,8 +97,8 @@ class Search:
 
         return Shortlist(self._fingerprints)
 
-    def _judged(self, new: Candidate, sheet: int, alike: Likeness, among: int) -> Match | None:
-        other, people = Candidate.of(load(self.store, sheet)), Register.of(self.store)
+    def _judged(self, new: Sought, sheet: int, alike: Likeness, among: int) -> Match | None:
+        other, people = Sought.of(load(self.store, sheet)), Register.of(self.store)
         pairs = list(zip(people.pair(new.players), people.pair(other.players), strict=True))
         same_players = all(mine and mine == theirs for mine, theirs in pairs)
         if new.typed and other.typed:
@@ -115,7 +115,7 @@ class Search:
         sure = max(odds, alike.evidence) >= SAME and in_keeping and not _have_two_other_names(new, other, people)
         return Match(sheet, sure, alike.evidence, plain=alike.evidence >= SAME)
 
-    def like(self, new: Candidate, but: Collection[int] = (), before: bytes | None = None) -> Match | None:
+    def like(self, new: Sought, but: Collection[int] = (), before: bytes | None = None) -> Match | None:
         """Given the fingerprint that the sheet had `before`, a likeness that was plain even then is passed over."""
         stored, alike = self._fingerprints, {}
         among = len(stored) - sum(sheet in stored for sheet in but)
@@ -131,4 +131,4 @@ class Search:
     def like_stored(self, stored: StoredSheet, before: bytes | None = None) -> Match | None:
         """But for the sheets about which it has been asked already."""
         asked = [histories.related(self.store, stored.history, key) for key in (Key.DIFFERENT, Key.MAYBE)]
-        return self.like(Candidate.of(stored), {stored.id, *asked[0], *asked[1]}, before)
+        return self.like(Sought.of(stored), {stored.id, *asked[0], *asked[1]}, before)

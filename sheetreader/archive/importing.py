@@ -9,7 +9,7 @@ from typing import Literal
 from sheetreader.archive import duplicates, histories, invariants, merge_and_undo, retakes, spellings
 from sheetreader.archive.archive import Archive
 from sheetreader.archive.derive import checked, day_of, empty_reading, load
-from sheetreader.archive.duplicates import Candidate, Match
+from sheetreader.archive.duplicates import Match, Sought
 from sheetreader.archive.entries import Act, record
 from sheetreader.archive.records import History, Key
 from sheetreader.errors import UnreadableError
@@ -25,13 +25,13 @@ from sheetreader.storage.records import StoredPhoto
 from sheetreader.storage.store import Store
 from sheetreader.system import batch
 
-Result = Literal["added", "duplicate", "updated", "possible_duplicate", "unreadable"]
+ImportResult = Literal["added", "duplicate", "updated", "possible_duplicate", "unreadable"]
 SURELY_ANOTHER = -10.0  # log-odds, below which a photo is not even asked about as the retake that it was meant to be
 
 
 @dataclass(frozen=True)
 class Outcome:
-    result: Result
+    result: ImportResult
     id: int | None = None
     error: UnreadableError | None = None
     replaced: int | None = None  # the reading that the sheet was shown by until now
@@ -99,11 +99,11 @@ def new_sheet(store: Store, photo: ReadPhoto, said: Mapping[str, str], maybe: in
     return sheet
 
 
-def _as_meant(store: Store, candidate: Candidate, meant: History) -> Match | None:
+def _as_meant(store: Store, sought: Sought, meant: History) -> Match | None:
     """A person has said which sheet the photo is of; only its numbers can say otherwise."""
     stored = load(store, meant.id)
-    alike = fingerprints.compare(candidate.fingerprint, stored.fingerprint)
-    blurred = "blurred" in candidate.reading.troubles + stored.reading.troubles
+    alike = fingerprints.compare(sought.fingerprint, stored.fingerprint)
+    blurred = "blurred" in sought.reading.troubles + stored.reading.troubles
     sure = alike.evidence > 0 or not alike.compared or blurred
     return Match(meant.id, sure, alike.evidence) if sure or alike.evidence > SURELY_ANOTHER else None
 
@@ -116,11 +116,11 @@ def add_photo(
         return _again(store, known, said, named)
     sheet = checked(photo.reading, corrections.settings_of(said))
     fingerprint = fingerprints.of(sheet, photo.reading)
-    candidate = Candidate(fingerprint, photo.reading, sheet.players, day_of(said, photo.reading))
-    match = duplicates.Search(store).like(candidate)
+    sought = Sought(fingerprint, photo.reading, sheet.players, day_of(said, photo.reading))
+    match = duplicates.Search(store).like(sought)
     meant = histories.find(store, onto) if onto else None
     if meant and not meant.removal and not (match and match.sure):
-        match = _as_meant(store, candidate, meant) or match
+        match = _as_meant(store, sought, meant) or match
     if match and match.sure:
         return _retake(store, match.id, photo, said)
     if match:
@@ -144,6 +144,14 @@ def read_photo(place: tuple[Page, Quad | None], known: Sequence[str]) -> Reading
     from sheetreader.reader import read_page
 
     return read_page(place[0], known, place[1])
+
+
+def read_one(archive: Archive, page: Page, corners: Quad | None) -> Reading:
+    """In this process. Whatever goes wrong is raised as UnreadableError."""
+    reading = batch.attempt(partial(read_photo, known=archive.read(spellings.known)), (page, corners))
+    if isinstance(reading, UnreadableError):
+        raise reading
+    return reading
 
 
 def _add_new(archive: Archive, page: Page, file: str, reading: Reading, said: Mapping[str, str]) -> Outcome:

@@ -14,7 +14,7 @@ from sheetreader.archive.taking_rows import Taken, take_rows
 from sheetreader.errors import ArchiveError
 from sheetreader.storage import copies
 from sheetreader.storage.folder import plain_errors, signature
-from sheetreader.storage.rows import Rows, files_in
+from sheetreader.storage.rows import StoredRows, files_in
 from sheetreader.storage.store import Store
 
 
@@ -50,7 +50,7 @@ def _sheets_of(store: Store, numbers: Iterable[int]) -> list[History]:
     return list({history.id: history for history in found}.values())
 
 
-def _join_rows(store: Store, theirs: Rows, joined: Joined) -> None:
+def _join_rows(store: Store, theirs: StoredRows, joined: Joined) -> None:
     before = {each.id: each for each in store.listed()}
     try:
         taken = take_rows(store, theirs)

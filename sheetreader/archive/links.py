@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sheetreader.archive import summary
-from sheetreader.archive.records import Claim, Counting, Misfit, Summary
+from sheetreader.archive.records import Counting, LinkClaim, Misfit, Summary
 from sheetreader.model.sheet import Players, Score, Settings
 from sheetreader.storage.store import Store
 
@@ -49,11 +49,11 @@ def circle(store: Store, sheet: int, earlier: int | None) -> list[int]:
     return list(passed) if at == sheet else []
 
 
-def _is_newer(other: Summary, claim: Claim) -> bool:
+def _is_newer(other: Summary, claim: LinkClaim) -> bool:
     return (other.claimed, other.id) > (claim.made, claim.sheet)
 
 
-def misfit(store: Store, claim: Claim, people: Players, earlier: Summary | None) -> Misfit | None:
+def misfit(store: Store, claim: LinkClaim, people: Players, earlier: Summary | None) -> Misfit | None:
     """Why a claim does not hold. Of claims that exclude each other, the oldest gives way."""
     about: dict[str, object] = {"id": claim.earlier}
     if earlier is None:
@@ -72,7 +72,7 @@ def misfit(store: Store, claim: Claim, people: Players, earlier: Summary | None)
     return None
 
 
-def taken(store: Store, claim: Claim) -> Misfit | None:
+def taken(store: Store, claim: LinkClaim) -> Misfit | None:
     """For a claim that fits in itself: whether another sheet has the better one to that game."""
     for rival in summary.read(store, store.continuing(claim.earlier)):
         fits = rival.lapse in (None, "link_taken") and not rival.duplicate_of

@@ -8,7 +8,7 @@ Nothing is moved for good, so the outcome does not depend on the order of events
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from sheetreader.archive.records import TYPED, History, Key, Place, Ruling
+from sheetreader.archive.records import TYPED, History, Key, Place, Preference
 from sheetreader.matching import cell_changes
 from sheetreader.matching.alignment import Glance, Pair, RowGlance, TableGlance, align, likeness_of
 from sheetreader.model.address import Address, CellAddress, NameAddress, RowAddress, SeenAddress, parse_address
@@ -193,16 +193,16 @@ def _about_no_row(history: History) -> list[Entry]:
     return sorted(found, key=lambda entry: entry.origin == "person" or entry.sheet == history.id)
 
 
-def in_force(stack: Sequence[Entry], rulings: Sequence[Ruling]) -> list[Entry]:
+def in_force(stack: Sequence[Entry], preferences: Sequence[Preference]) -> list[Entry]:
     """The entry that counts at one address, then those that dispute it. It is the last, unless a join ruled on that."""
     by_id = {entry.id: entry for entry in stack}
-    here = [ruling for ruling in rulings if ruling.kept in by_id and ruling.other in by_id]
-    on_top = [ruling for ruling in here if stack[-1].id in (ruling.kept, ruling.other)]
+    here = [each for each in preferences if each.kept in by_id and each.other in by_id]
+    on_top = [each for each in here if stack[-1].id in (each.kept, each.other)]
     if not on_top:
         return [stack[-1]]
     kept = by_id[on_top[-1].kept]
-    disputes = [ruling for ruling in here if ruling.disputed and kept.id in (ruling.kept, ruling.other)]
-    others = [by_id[number] for ruling in disputes for number in (ruling.kept, ruling.other)]
+    disputes = [each for each in here if each.disputed and kept.id in (each.kept, each.other)]
+    others = [by_id[number] for each in disputes for number in (each.kept, each.other)]
     return [kept, *(entry for entry in others if entry.value != kept.value)]
 
 
@@ -215,7 +215,7 @@ def _composed(
 ) -> Composed:
     entries, rivals = {}, {}
     for address, stack in stacks.items():
-        entries[address], *others = in_force(stack, history.rulings)
+        entries[address], *others = in_force(stack, history.preferences)
         texts = [entry.value for entry in others]
         texts += [contradicted[stack[-1].id]] if stack[-1].id in contradicted else []
         if texts:

@@ -33,7 +33,7 @@ class Key(StrEnum):
     DISPUTED = "disputed"  # ... until a person says which is right
 
 
-class Ruling(NamedTuple):
+class Preference(NamedTuple):
     """What a PREFERRED or DISPUTED entry says of two entries, by their ids."""
 
     kept: int
@@ -65,11 +65,11 @@ class History:
         return said[-1] if said[1:] and said[-1].deed == Key.DISPUTED else None
 
     @cached_property
-    def rulings(self) -> list[Ruling]:
+    def preferences(self) -> list[Preference]:
         """In the order in which they were made, which is the same in every archive that has them."""
         found = sorted((*self._saying(Key.PREFERRED), *self._saying(Key.DISPUTED)), key=lambda entry: entry.made)
         pairs = [(entry.value.split(), entry.key == Key.DISPUTED) for entry in found]
-        return [Ruling(int(kept), int(other), disputed) for (kept, other), disputed in pairs]
+        return [Preference(int(kept), int(other), disputed) for (kept, other), disputed in pairs]
 
     @property
     def shown(self) -> int:
@@ -204,7 +204,7 @@ class Summary:
         return any(None in pair for pair in self.pairs)
 
 
-class Claim(NamedTuple):
+class LinkClaim(NamedTuple):
     """That a sheet continues an earlier one's unfinished game."""
 
     sheet: int

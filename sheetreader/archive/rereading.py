@@ -62,11 +62,7 @@ def outline(points: Sequence[Point], size: tuple[int, int]) -> Quad:
 def point_out(archive: Archive, sheet: int, corners: Quad) -> None:
     """Read the table that a person has pointed out. If that fails, it raises UnreadableError and nothing changes."""
     was = archive.get(sheet)
-    reading = batch.attempt(
-        partial(importing.read_photo, known=archive.read(spellings.known)), (archive.page(was), corners)
-    )
-    if isinstance(reading, UnreadableError):
-        raise reading
+    reading = importing.read_one(archive, archive.page(was), corners)
     with archive.transaction(write=True) as store:
         _take(store, Act(store, "corners"), was, reading, corners)
 

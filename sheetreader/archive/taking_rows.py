@@ -14,10 +14,10 @@ from sheetreader.archive import histories
 from sheetreader.archive.records import Key
 from sheetreader.archive.register import Kind
 from sheetreader.storage.records import Statement
-from sheetreader.storage.rows import Rows, of_table
+from sheetreader.storage.rows import StoredRows, of_table
 from sheetreader.storage.store import Store
 
-Fields = dict[str, Any]  # a row, by its columns' names
+ByColumn = dict[str, Any]  # a row, by its columns' names
 _NAMING_A_SHEET = (Key.SAME_AS, Key.MAYBE, Key.DIFFERENT, "continues")
 _NAMING_ENTRIES = (Key.PREFERRED, Key.DISPUTED)
 
@@ -42,29 +42,29 @@ class Taken:
 class _Matcher:
     """Finds the row here that another is. Rows that are alike are paired off in their order."""
 
-    def __init__(self, mine: Iterable[Fields], identity: Callable[[Fields], Hashable]) -> None:
-        self._alike, self._asked = defaultdict[Hashable, list[Fields]](list), Counter[Hashable]()
+    def __init__(self, mine: Iterable[ByColumn], identity: Callable[[ByColumn], Hashable]) -> None:
+        self._alike, self._asked = defaultdict[Hashable, list[ByColumn]](list), Counter[Hashable]()
         for row in mine:
             self._alike[identity(row)].append(row)
 
-    def take(self, identity: Hashable) -> Fields | None:
+    def take(self, identity: Hashable) -> ByColumn | None:
         place = self._asked[identity]
         self._asked[identity] += 1
         return next(iter(self._alike[identity][place : place + 1]), None)
 
-    def left(self) -> list[Fields]:
+    def left(self) -> list[ByColumn]:
         rows = (row for identity, alike in self._alike.items() for row in alike[self._asked[identity] :])
         return sorted(rows, key=lambda row: row["id"])
 
 
-def _photo_identity(rows: Rows) -> Callable[[Fields], Hashable]:
+def _photo_identity(rows: StoredRows) -> Callable[[ByColumn], Hashable]:
     """A typed sheet has no file. Format 2 gives its beginning to the second only, so what was said with it counts."""
     said = defaultdict(set)
     for entry in of_table(rows, "entries"):
         if entry["origin"] == "import" and entry["key"] != Key.SHOWN:
             said[entry["sheet"], entry["made"]].add((entry["key"], entry["value"]))
 
-    def identity(photo: Fields) -> Hashable:
+    def identity(photo: ByColumn) -> Hashable:
         if photo["photo"]:
             return photo["photo"], photo["page"]
         return photo["added"], frozenset(said[photo["sheet"], photo["added"]])
@@ -72,36 +72,36 @@ def _photo_identity(rows: Rows) -> Callable[[Fields], Hashable]:
     return identity
 
 
-def _reading_identity(reading: Fields) -> Hashable:
+def _reading_identity(reading: ByColumn) -> Hashable:
     return reading["shot"], reading["corners"], reading["reading"]
 
 
-def _entry_identity(entry: Fields) -> Hashable:
+def _entry_identity(entry: ByColumn) -> Hashable:
     if "." in entry["made"]:  # to the microsecond, as since format 3
         return entry["made"], entry["key"]
     place = (entry["reading"], entry["line"]) if entry["reading"] else entry["sheet"]
     return entry["made"], entry["key"], entry["deed"], place, entry["value"]
 
 
-def _statement_identity(statement: Fields) -> Hashable:
+def _statement_identity(statement: ByColumn) -> Hashable:
     return statement["made"], statement["kind"], statement["key"], statement["value"]
 
 
-def _statement(row: Fields) -> Statement:
+def _statement(row: ByColumn) -> Statement:
     return Statement(row["act"], row["kind"], row["key"], row["value"], row["made"])
 
 
 class _Taking:
     """Each dictionary leads from the other archive's numbers to this one's."""
 
-    def __init__(self, store: Store, theirs: Rows) -> None:
+    def __init__(self, store: Store, theirs: StoredRows) -> None:
         self.store, self.mine, self.theirs, self.taken = store, store.rows(), theirs, Taken()
         self.sheets: dict[int, int] = {}
         self.photos: dict[int, int] = {}
         self.readings: dict[int, int] = {}
         self.entries: dict[int, int] = {}
 
-    def _add(self, table: str, row: Fields, **numbers: object) -> int:
+    def _add(self, table: str, row: ByColumn, **numbers: object) -> int:
         return self.store.put(table, **row | {"id": None} | numbers)
 
     def _owner(self, photo: int) -> int:
@@ -154,7 +154,7 @@ class _Taking:
             known = matcher.take(_reading_identity(row))
             self.readings[reading["id"]] = known["id"] if known else self._add("readings", row)
 
-    def _translated(self, entry: Fields) -> Fields:
+    def _translated(self, entry: ByColumn) -> ByColumn:
         """Raises KeyError if it names something that the other archive has lost."""
         key, value, line = entry["key"], entry["value"], entry["line"]
         if key in _NAMING_A_SHEET and value:
@@ -224,7 +224,7 @@ class _Taking:
                 self._add("uploads", upload, details=json.dumps(details))
 
 
-def take_rows(store: Store, theirs: Rows) -> Taken:
+def take_rows(store: Store, theirs: StoredRows) -> Taken:
     taking = _Taking(store, theirs)
     taking.take_sheets_and_photos()
     taking.take_entries()

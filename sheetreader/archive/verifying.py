@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
-from sheetreader.archive import histories, importing, joining, spellings
+from sheetreader.archive import histories, importing, joining
 from sheetreader.archive.archive import Archive
 from sheetreader.archive.derive import derive, empty_reading
 from sheetreader.errors import ArchiveError, UnreadableError
@@ -15,7 +14,6 @@ from sheetreader.storage.examination import examine
 from sheetreader.storage.folder import DATABASE, JOURNAL, aside, plain_errors, require_archive
 from sheetreader.storage.records import StoredPhoto
 from sheetreader.storage.store import Store
-from sheetreader.system import batch
 from sheetreader.system.whole_files import move
 
 
@@ -71,13 +69,11 @@ def _other_histories(archive: Archive, repair: bool) -> Iterator[Fault]:
 
 def _read_again(archive: Archive, photo: StoredPhoto, reading: int) -> bool:
     """In the damaged reading's place, so that what was said of its rows holds again."""
-    found = empty_reading()
-    if photo.file:
-        read = partial(importing.read_photo, known=archive.read(spellings.known))
-        outcome = batch.attempt(read, (archive.page(photo), archive.read(Store.corners, reading)))
-        if isinstance(outcome, UnreadableError):
-            return False
-        found = outcome
+    corners = archive.read(Store.corners, reading)
+    try:
+        found = importing.read_one(archive, archive.page(photo), corners) if photo.file else empty_reading()
+    except UnreadableError:
+        return False
     with archive.transaction(write=True) as store:
         store.replace_reading(reading, found)
         derive(store, [histories.owner(store, photo)])

@@ -12,16 +12,16 @@ from sheetreader.archive.records import StoredSheet
 from sheetreader.cli import common as c
 from sheetreader.errors import InputError, UnreadableError
 from sheetreader.reports import close_ups, questions
-from sheetreader.reports.questions import Question
+from sheetreader.reports.questions import OpenQuestion
 from sheetreader.reports.review import DUPLICATE
 from sheetreader.texts import Language, say
 
 
-def _questions(stored: StoredSheet, lang: Language) -> list[Question]:
+def _questions(stored: StoredSheet, lang: Language) -> list[OpenQuestion]:
     if stored.duplicate_of is None:
         return questions.open_questions(stored, lang)
     answers = ("same", say("word.yes", lang)), ("different", say("word.no", lang))
-    return [Question(DUPLICATE, say("archive.same_sheet", lang, other=stored.duplicate_of), answers)]
+    return [OpenQuestion(DUPLICATE, say("archive.same_sheet", lang, other=stored.duplicate_of), answers)]
 
 
 def list_questions(archive: Archive, sheets: Sequence[int], as_json: bool, lang: Language) -> None:
@@ -38,7 +38,7 @@ def list_questions(archive: Archive, sheets: Sequence[int], as_json: bool, lang:
         c.tell(say("archive.no_doubts", lang))
 
 
-def _put(archive: Archive, stored: StoredSheet, question: Question, picture: Path, lang: Language) -> str:
+def _put(archive: Archive, stored: StoredSheet, question: OpenQuestion, picture: Path, lang: Language) -> str:
     c.tell("")
     c.tell(f"{say('word.sheet', lang)} {stored.id}. {question.text}")
     try:

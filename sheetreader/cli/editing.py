@@ -96,10 +96,5 @@ def undo(
     from sheetreader.archive import merge_and_undo
 
     archive = c.open_archive(folder)
-    print_sheet(
-        archive,
-        archive.change(merge_and_undo.undo_at, sheet, cell) if cell else archive.change(merge_and_undo.undo, sheet),
-        as_json,
-        lang,
-        removed_too=True,
-    )
+    left = archive.change(merge_and_undo.undo_at, sheet, cell) if cell else archive.change(merge_and_undo.undo, sheet)
+    print_sheet(archive, left, as_json, lang, removed_too=True)

@@ -34,14 +34,14 @@ def photos(
     if separate is not None:
         c.complain(say("archive.separated", lang, id=archive.change(merge_and_undo.separate, sheet, separate)))
     stored = archive.get(sheet)
-    for number, (shot, taken) in enumerate(archive.photos_taken(stored), 1):
-        shown, path = stored.shown in shot.readings, shot.file and str(archive.originals.path(shot.file))
+    for number, (photo, taken) in enumerate(archive.photos_taken(stored), 1):
+        shown, path = stored.shown in photo.readings, photo.file and str(archive.originals.path(photo.file))
         if as_json:
-            added = datetime.datetime.fromisoformat(shot.added).isoformat(timespec="seconds")
-            about = {"id": stored.id, "number": number, "source": shot.source, "page": shot.page, "photo": shot.file}
+            added = datetime.datetime.fromisoformat(photo.added).isoformat(timespec="seconds")
+            about = {"id": stored.id, "number": number, "source": photo.source, "page": photo.page, "photo": photo.file}
             c.print_json(about | {"path": path, "taken": taken, "added": added, "shown": shown})
         else:
-            words = shot.source, taken, path or say("archive.typed", lang), shown and say("archive.shown", lang)
+            words = photo.source, taken, path or say("archive.typed", lang), shown and say("archive.shown", lang)
             c.tell(f"{number}. {', '.join(word for word in words if word)}")
 
 

@@ -15,9 +15,9 @@ from sheetreader.texts import say
 
 LEFT, RIGHT, TOP, BOTTOM, FOOTER = 14.0, 196.0, 13.0, 281.0, 287.0
 WIDTH = RIGHT - LEFT
-FIRST_TOP, LATER_TOP = 46.0, 23.0  # where the blocks begin, under the large and the small heading
-GAP = 5.0  # between blocks
-HEADING = 11.5  # a block's title and its explanation
+FIRST_TOP, LATER_TOP = 46.0, 23.0  # where the panels begin, under the large and the small heading
+GAP = 5.0  # between panels
+HEADING = 11.5  # a panel's title and its explanation
 COLUMN_HEADS, NOTE_LINE, CLOSER_LINE, CHART_FOOT, CHART_LABEL = 8.0, 3.9, 6.0, 6.0, 3.3
 LOWEST_CHART, HIGHEST_CHART = 38.0, 150.0
 ROWS_A_PAGE, MOST_CLOSERS, CLOSERS_A_LINE = 32, 6, 3
@@ -36,7 +36,7 @@ NAMES, NAMES_ROOM, PERCENT, BAR, BAR_LENGTH = 32.0, 60.0, 156.0, 158.0, 17.0
 
 
 @dataclass(frozen=True)
-class Block:
+class Panel:
     height: float
     draw: Callable[[float, float], None]  # given its top, and the room that is left on its page
 
@@ -185,47 +185,47 @@ class _Poster:
             name_at = right + 8.5 + Type(size, INK).width(str(plot.curves[0].won))
             pdf.text(name_at, label, curve.player, Type(size, curve.colour, "bold"), room=RIGHT - name_at)
 
-    def blocks(self) -> Iterator[Block]:
+    def panels(self) -> Iterator[Panel]:
         table, count = self.table, len(self.crossed)
         for first in range(0, len(table.players), ROWS_A_PAGE):
             players = table.players[first : first + ROWS_A_PAGE]
-            yield Block(COLUMN_HEADS + len(players) * self.row, partial(self.ranking, players))
+            yield Panel(COLUMN_HEADS + len(players) * self.row, partial(self.ranking, players))
         opening = self.say("league.tie_breaks" if table.players else "league.empty")
         lines = NOTE.lines(" ".join([opening, *self.league.footnotes]), WIDTH)
-        yield Block(len(lines) * NOTE_LINE - 3, partial(self.notes, lines))
+        yield Panel(len(lines) * NOTE_LINE - 3, partial(self.notes, lines))
         if not table.players:
             return
         closer_lines = math.ceil(len(table.closers()[:MOST_CLOSERS]) / CLOSERS_A_LINE)
-        yield Block(HEADING - 2 + closer_lines * (CLOSER_LINE + 1), self.closers)
+        yield Panel(HEADING - 2 + closer_lines * (CLOSER_LINE + 1), self.closers)
         if count > 1:
-            yield Block(HEADING - 1 + (count + 1) * self.cross_row, self.cross_table)
+            yield Panel(HEADING - 1 + (count + 1) * self.cross_row, self.cross_table)
         if table.game_days:
-            yield Block(HEADING + CHART_FOOT + 1 + max(LOWEST_CHART, count * CHART_LABEL), self.chart)
+            yield Panel(HEADING + CHART_FOOT + 1 + max(LOWEST_CHART, count * CHART_LABEL), self.chart)
 
 
-def _paged(blocks: Iterator[Block]) -> list[list[tuple[float, Block]]]:
-    """The blocks of each page, with their tops."""
-    pages: list[list[tuple[float, Block]]] = [[]]
+def _paged(panels: Iterator[Panel]) -> list[list[tuple[float, Panel]]]:
+    """The panels of each page, with their tops."""
+    pages: list[list[tuple[float, Panel]]] = [[]]
     top = FIRST_TOP
-    for block in blocks:
-        if top + block.height > BOTTOM and pages[-1]:
+    for panel in panels:
+        if top + panel.height > BOTTOM and pages[-1]:
             pages.append([])
             top = LATER_TOP
-        pages[-1].append((top, block))
-        top += block.height + GAP
+        pages[-1].append((top, panel))
+        top += panel.height + GAP
     return pages
 
 
 def to_pdf(league: League) -> bytes:
     poster = _Poster(league)
-    pages = _paged(poster.blocks())
+    pages = _paged(poster.panels())
     for number, page in enumerate(pages, 1):
         if number == 1:
             poster.banner()
         else:
             poster.running_head()
-        for top, block in page:
-            block.draw(top, BOTTOM - top)
+        for top, panel in page:
+            panel.draw(top, BOTTOM - top)
         poster.footer(number, len(pages))
         poster.pdf.turn()
     return poster.pdf.finished()

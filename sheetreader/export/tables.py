@@ -14,8 +14,8 @@ from sheetreader.model.reading import ROLES
 from sheetreader.model.sheet import Players
 from sheetreader.texts import Language, say
 
-Value = str | int | datetime.date | None
-Line = Sequence[Value]
+TableValue = str | int | datetime.date | None
+TableRow = Sequence[TableValue]
 _ABOUT = ("sheet", "date", "season", "player_1", "player_2", "game")
 _FORMULA = re.compile(r"[=+\-@]")
 _CONVERTED = re.compile(
@@ -30,11 +30,11 @@ def _words(lang: Language, *keys: str) -> list[str]:
     return [say(f"word.{key}", lang) for key in keys]
 
 
-def _about(sheet: Summary, players: Players) -> Line:
+def _about(sheet: Summary, players: Players) -> TableRow:
     return sheet.id, datetime.date.fromisoformat(sheet.date) if sheet.date else None, sheet.season, *players
 
 
-def deal_lines(export: Export) -> Iterator[Line]:
+def deal_lines(export: Export) -> Iterator[TableRow]:
     """The headings, then a line for each deal."""
     lang, counting = export.lang, export.counting
     numbers = [f"{column} {side}" for side in (1, 2) for column in _words(lang, *ROLES)]
@@ -57,7 +57,7 @@ def deal_lines(export: Export) -> Iterator[Line]:
             ]
 
 
-def game_lines(export: Export) -> Iterator[Line]:
+def game_lines(export: Export) -> Iterator[TableRow]:
     """The headings, then a line for each game."""
     lang = export.lang
     beginning = [*(f"{say('league.start', lang)} {side}" for side in (1, 2)), say("league.first_sheet", lang)]
@@ -70,7 +70,7 @@ def game_lines(export: Export) -> Iterator[Line]:
         yield [*about, game.number, game.deals, *play.score, winner, *game.start, game.sheets[0].id]
 
 
-def _as_text(value: Value) -> Value:
+def _as_text(value: TableValue) -> TableValue:
     """An apostrophe keeps Excel from taking text for a formula, a number or a date."""
     if isinstance(value, str) and (_FORMULA.match(value) or _CONVERTED.fullmatch(value)):
         return f"'{value}"

@@ -10,7 +10,7 @@ from xlsxwriter.worksheet import Worksheet
 
 from sheetreader.errors import InputError
 from sheetreader.export import Export
-from sheetreader.export.tables import Line, deal_lines, game_lines
+from sheetreader.export.tables import TableRow, deal_lines, game_lines
 from sheetreader.league.standings import MORE_FIGURES
 from sheetreader.texts import say
 
@@ -107,7 +107,7 @@ class _Book:
                 else:
                     page.write_blank(row, column, None, own if other is each else plain)
 
-    def listing(self, title: str, lines: Iterator[Line]) -> None:
+    def listing(self, title: str, lines: Iterator[TableRow]) -> None:
         page, headings = self.page(title, landscape=True), [str(heading) for heading in next(lines)]
         day = self.style(num_format="dd.mm.yyyy" if self.lang == "pl" else "yyyy-mm-dd")
         widths = [len(heading) + 4 for heading in headings]  # with room for the filter's button

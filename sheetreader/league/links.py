@@ -108,9 +108,8 @@ def _successors(sheets: Sequence[Summary], counting: Counting) -> dict[int, Summ
         earlier, plays = by_id.get(sheet.continues or 0), sheet.plays(counting)
         if earlier and plays and (left := earlier.unfinished(counting)):
             first = plays[0]
-            if first.players in (left.players, left.players[::-1]) and first.start == brought(
-                first.players, earlier, counting
-            ):
+            is_same_pair = first.players in (left.players, left.players[::-1])
+            if is_same_pair and first.start == brought(first.players, earlier, counting):
                 found.setdefault(earlier.id, sheet)
     return found
 

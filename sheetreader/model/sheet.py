@@ -278,6 +278,9 @@ class Sheet:
         """The open questions: doubts whose answer can change a score or a finding, in the order to ask them."""
         return tuple(sorted((finding for finding in self.findings if finding.decisive), key=urgency))
 
+    def doubt_at(self, address: Address | str) -> Finding | None:
+        return next((each for each in self.findings if each.severity == "doubt" and each.cell == str(address)), None)
+
     @property
     def minor_doubts(self) -> tuple[Finding, ...]:
         """Doubts on which nothing depends but the number or the mark itself."""

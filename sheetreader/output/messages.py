@@ -1,6 +1,7 @@
 """Findings and rules in words."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from sheetreader.model import facts
 from sheetreader.model.address import CellAddress, RowAddress, parse_address
@@ -31,11 +32,9 @@ def shown(text: str, lang: Language) -> str:
 def rule_value(rule: str, value: object, lang: Language) -> str:
     if rule == "meld_needs_trick" and value is not None:
         return say("word.after_trick" if value else "word.at_once", lang)
-    return (
-        say({True: "word.yes", False: "word.no", None: "word.unknown"}[value], lang)
-        if value is None or isinstance(value, bool)
-        else str(value)
-    )
+    if value is None:
+        return say("word.unknown", lang)
+    return say("word.yes" if value else "word.no", lang) if isinstance(value, bool) else str(value)
 
 
 def applied_rules(sheet: Sheet, lang: Language) -> list[str]:
@@ -129,12 +128,22 @@ def labels_of(fact: facts.Readings, lang: Language) -> dict[str, str]:
     return {text: say("word.yes" if len(parts) == max(lengths) else "word.no", lang) for text, parts in lists.items()}
 
 
-def _in_a_list(fact: facts.Readings, marked: int, sign: str) -> tuple[str, str]:
-    """The question's key, and the list with its number in brackets."""
-    first, second = ((parse(text) or Entry()).parts for text in fact.texts)
-    longer = first if len(first) >= len(second) else second
-    numbers = [f"[{part}]" if index == marked else str(part) for index, part in enumerate(longer)]
-    return "unsure_in_list" if len(first) == len(second) else "unsure_extra", sign.join(numbers)
+class InAList(NamedTuple):
+    """A list of numbers, one of which is asked about."""
+
+    before: str
+    asked: str
+    after: str
+    is_extra: bool  # the question is whether it is there at all
+
+
+def in_a_list(address: CellAddress, fact: facts.Readings) -> InAList | None:
+    if (marked := fact.marked) is None:
+        return None
+    first, second = (list(map(str, (parse(text) or Entry()).parts)) for text in fact.texts)
+    longer, sign = max(first, second, key=len), ", " if address.column.role == "pkt" else " + "
+    before, after = sign.join([*longer[:marked], ""]), sign.join(["", *longer[marked + 1 :]])
+    return InAList(before, longer[marked], after, is_extra=len(first) != len(second))
 
 
 def _readings(sheet: Sheet, address: CellAddress, fact: facts.Readings, lang: Language) -> str:
@@ -142,8 +151,9 @@ def _readings(sheet: Sheet, address: CellAddress, fact: facts.Readings, lang: La
     first, second = labels[fact.texts[0]], labels[fact.texts[-1]]
     if len(fact.texts) == 1:
         key = "unsure_one" if fact.texts[0] else "unsure_empty"
-    elif fact.marked is not None:
-        key, listed = _in_a_list(fact, fact.marked, ", " if address.column.role == "pkt" else " + ")
+    elif in_list := in_a_list(address, fact):
+        key = "unsure_extra" if in_list.is_extra else "unsure_in_list"
+        listed = f"{in_list.before}[{in_list.asked}]{in_list.after}"
     elif "" in fact.texts:
         key, first = "unsure_or_empty", max(fact.texts)
     else:
@@ -200,9 +210,8 @@ def message(sheet: Sheet, finding: Finding, lang: Language) -> str:
     elif finding.severity == "mistake" and isinstance(finding.fact, facts.WrongTotal) and finding.fact.start:
         body += f" {say('finding.way_out', lang, start=score(finding.fact.start))}"
     row = finding.row
-    if isinstance(finding.fact, facts.Readings | facts.UnsureKind) and isinstance(
-        finding.address, CellAddress | RowAddress
-    ):
+    is_unsure = isinstance(finding.fact, facts.Readings | facts.UnsureKind)
+    if is_unsure and isinstance(finding.address, CellAddress | RowAddress):
         row = finding.address.row  # which differs where a deal goes on in the row below
     if row:
         return f"{say('word.row', lang)} {row}: {body}"

@@ -17,7 +17,7 @@ MOST_MEMBERS = 10_000
 MOST_UNPACKED_BYTES = 4_000_000_000
 LONGEST_DIRECTORY = 500 * MOST_MEMBERS  # bytes in a ZIP's list of its members
 _ENCRYPTED = 0x1  # among a member's flags
-_BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile inflates the others without a bound
+BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile inflates the others without a bound
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, UnicodeDecodeError, NotImplementedError)
 
 
@@ -67,7 +67,7 @@ class Zipped:
     def open(self, mode: Literal["rb"] = "rb") -> Iterator[IO[bytes]]:
         if self.info.flag_bits & _ENCRYPTED:
             raise UnreadableError("zip_locked")
-        if self.info.compress_type not in _BOUNDED_METHODS:
+        if self.info.compress_type not in BOUNDED_METHODS:
             raise UnreadableError("zip_method")
         try:
             version = self.file.stat().st_mtime_ns if isinstance(self.file, Path) else 0

@@ -19,7 +19,6 @@ from sheetreader.model.address import (
     SeenAddress,
     SheetAddress,
 )
-from sheetreader.model.notation import Entry, parse
 from sheetreader.model.sheet import Finding, Score
 from sheetreader.output import messages
 from sheetreader.reports import carried_games, questions
@@ -28,7 +27,6 @@ from sheetreader.storage.store import Store
 from sheetreader.texts import Language, catalogue, say
 
 UNSEEN_ROW = ("row_hidden", "row_missing")
-WITHOUT_A_GUESS = ("illegible", "crossed_out", "hidden")
 
 
 class Reply(NamedTuple):
@@ -39,14 +37,6 @@ class Reply(NamedTuple):
     text: str
 
 
-class InAList(NamedTuple):
-    """A list of numbers, one of which is asked about."""
-
-    before: str
-    asked: str
-    after: str
-
-
 @dataclass(frozen=True)
 class Prompt:
     sentence: str
@@ -54,7 +44,7 @@ class Prompt:
     where: str = ""  # on the sheet, if the sentence does not say
     field: str | None = None  # what the field for another answer begins with; None if the replies are all
     marked: int | None = None  # the place of the number in that field which a key replaces
-    in_list: InAList | None = None
+    in_list: messages.InAList | None = None
     unseen_row: int | None = None  # that a person may type in
     merge: Renaming | None = None  # that has made both players one person
     is_question: bool = False
@@ -77,21 +67,14 @@ def start_reply(store: Store, stored: StoredSheet, start: Score, lang: Language)
     return Reply(say("ask.started", lang, start=score), "start", f"{start[0]} {start[1]}")
 
 
-def _in_a_list(fact: facts.Readings, marked: int, sign: str) -> tuple[str, InAList]:
-    lists = [list(map(str, (parse(text) or Entry()).parts)) for text in fact.texts]
-    longest, is_extra = max(lists, key=len), len({len(each) for each in lists}) > 1
-    before, after = sign.join([*longest[:marked], ""]), sign.join(["", *longest[marked + 1 :]])
-    return "extra_number" if is_extra else "one_number", InAList(before, longest[marked] if is_extra else "?", after)
-
-
 def _about_a_cell(plain: Prompt, address: CellAddress, doubt: Finding, lang: Language) -> Prompt:
     asked = replace(plain, sentence=say("prompt.cell", lang), where=plain.sentence)
-    if isinstance(doubt.fact, facts.Readings) and doubt.fact.marked is not None:
-        key, in_list = _in_a_list(doubt.fact, doubt.fact.marked, ", " if address.column.role == "pkt" else " + ")
+    if isinstance(doubt.fact, facts.Readings) and (in_list := messages.in_a_list(address, doubt.fact)):
+        key = "extra_number" if in_list.is_extra else "one_number"
         return replace(asked, sentence=say(f"prompt.{key}", lang), in_list=in_list)
     if doubt.kind == "hidden":
         asked = replace(asked, sentence=say("prompt.hidden", lang))
-    return replace(asked, field="") if doubt.kind in WITHOUT_A_GUESS else asked
+    return replace(asked, field="") if doubt.kind in questions.WITHOUT_A_GUESS else asked
 
 
 def _asked(store: Store, stored: StoredSheet, plain: Prompt, doubt: Finding, lang: Language) -> Prompt:
@@ -154,18 +137,17 @@ def _answers(store: Store, stored: StoredSheet, address: Address, lang: Language
 def prompt(store: Store, stored: StoredSheet, address: Address, lang: Language) -> Prompt:
     """For any address: its open question, or else what it is called and what stands there."""
     title = questions.label(stored.sheet, str(address), lang)
-    disputed = str(address) in stored.rivals
+    doubt, disputed = stored.sheet.doubt_at(address), str(address) in stored.rivals
     answers = questions.answers(stored, str(address), lang) if disputed else _answers(store, stored, address, lang)
     replies = _replies(address, answers)
     plain = Prompt(
         sentence=title[0].upper() + title[1:],
         replies=sorted(replies, key=_in_counting_order) if isinstance(address, CellAddress) else replies,
         field=None if corrections.choices(address) else questions.current(stored, str(address)),
-        marked=next((q.marked for q in questions.open_questions(stored, lang) if q.address == str(address)), None),
+        marked=questions.marked_number(doubt),
     )
     if disputed:
         return replace(plain, sentence=say("prompt.disputed", lang), where=plain.sentence, is_question=True)
     if isinstance(address, NameAddress):
         return _about_a_name(store, stored, address, plain, lang)
-    doubt = next((f for f in stored.sheet.findings if f.severity == "doubt" and f.address == address), None)
     return replace(_asked(store, stored, plain, doubt, lang), is_question=True) if doubt else plain

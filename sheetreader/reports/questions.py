@@ -25,17 +25,17 @@ from sheetreader.rules.game.deal import USUAL
 from sheetreader.texts import Language, say
 
 OFFERED = 2  # other readings of a doubtful cell
+WITHOUT_A_GUESS = ("illegible", "crossed_out", "hidden")  # kinds of doubt
 
 Answers = tuple[tuple[str, str], ...]  # what would be stored, and how it reads
 
 
 @dataclass(frozen=True)
-class Question:
+class OpenQuestion:
     address: str
     text: str
     answers: Answers
     decisive: bool = False  # whether the answer can change a score or a finding
-    marked: int | None = None  # the place, in the cell's list, of the one number that is asked about
 
 
 def needs_a_look(sheet: Summary) -> bool:
@@ -96,22 +96,12 @@ def current(stored: StoredSheet, address: str) -> str:
     return stored.said.get(address, "")
 
 
-def _doubt_at(sheet: Sheet, address: Address | None) -> Finding | None:
-    return next((f for f in sheet.findings if f.severity == "doubt" and f.address == address), None)
-
-
 def _about_a_list(doubt: Finding | None) -> facts.Readings | None:
-    if (
-        doubt
-        and doubt.kind == "unsure_cell"
-        and isinstance(doubt.fact, facts.Readings)
-        and doubt.fact.marked is not None
-    ):
-        return doubt.fact
-    return None
+    fact = doubt.fact if doubt and doubt.kind == "unsure_cell" else None
+    return fact if isinstance(fact, facts.Readings) and fact.marked is not None else None
 
 
-def _marked(doubt: Finding) -> int | None:
+def marked_number(doubt: Finding | None) -> int | None:
     """Only a number that the shown list has can be marked in it."""
     if (fact := _about_a_list(doubt)) is None:
         return None
@@ -121,8 +111,7 @@ def _marked(doubt: Finding) -> int | None:
 
 def as_answered(sheet: Sheet, address: str, text: str) -> str:
     """A list in which only the number that was asked about is typed anew says nothing of its other numbers."""
-    doubt, typed = _doubt_at(sheet, parse_address(address)), parse(text)
-    marked = _marked(doubt) if doubt else None
+    marked, typed = marked_number(sheet.doubt_at(address)), parse(text)
     if marked is None or typed is None:
         return text
     cell = sheet.cells[address]
@@ -131,14 +120,14 @@ def as_answered(sheet: Sheet, address: str, text: str) -> str:
 
 
 def _cell_answers(sheet: Sheet, address: CellAddress, lang: Language) -> Answers:
-    cell, doubt = sheet.cells.get(str(address)), _doubt_at(sheet, address)
+    cell, doubt = sheet.cells.get(str(address)), sheet.doubt_at(address)
     if cell is None:
         return ()
     if readings := _about_a_list(doubt):
         return tuple((text + IN_PART, label) for text, label in messages.labels_of(readings, lang).items())
     in_a_deal = address.row is not None and sheet.rows[address.row - 1].kind != "total"
     read = (cell.text, *cell.alternatives[:OFFERED]) if cell.doubtful else (cell.text,)
-    if doubt and doubt.kind in ("illegible", "crossed_out", "hidden"):
+    if doubt and doubt.kind in WITHOUT_A_GUESS:
         read = ()
     usual = USUAL.get(address.column.role, ()) if in_a_deal else ()
     by_meaning: dict[Entry, str] = {}  # nothing, a dash and 0 are one answer, and so are 20+20 and 40
@@ -150,7 +139,7 @@ def _cell_answers(sheet: Sheet, address: CellAddress, lang: Language) -> Answers
 
 def _kind_answers(sheet: Sheet, address: RowAddress, lang: Language) -> Answers:
     """What the question supposes comes first."""
-    doubt = _doubt_at(sheet, address)
+    doubt = sheet.doubt_at(address)
     supposed = [doubt.fact.supposed] if doubt and isinstance(doubt.fact, facts.UnsureKind) else []
     kinds = [kind for kind in dict.fromkeys((*supposed, *ROW_KINDS)) if address.row > 1 or kind != "continued"]
     return tuple((kind, say(f"kind.{kind}", lang)) for kind in kinds)
@@ -161,11 +150,9 @@ def _start_answers(sheet: Sheet, lang: Language) -> Answers:
     starts = [each.fact.start for each in sheet.findings if isinstance(each.fact, facts.WrongTotal) and each.fact.start]
     if not starts:
         return ()
-    left, right = start = starts[0]
-    return (f"{left} {right}", say("ask.started", lang, start=messages.score(start))), (
-        "0 0",
-        say("ask.from_zero", lang),
-    )
+    left, right = starts[0]
+    started = f"{left} {right}", say("ask.started", lang, start=messages.score(starts[0]))
+    return started, ("0 0", say("ask.from_zero", lang))
 
 
 def answers(stored: StoredSheet, address: str, lang: Language) -> Answers:
@@ -200,14 +187,14 @@ def answers(stored: StoredSheet, address: str, lang: Language) -> Answers:
         case SheetAddress("start"):
             return _start_answers(sheet, lang)
         case SheetAddress("date") if not current(stored, address):
-            return tuple((day, ".".join(reversed(day.split("-")))) for day in sheet.day.guesses)
+            return tuple((day, day_in_figures(day, lang)) for day in sheet.day.guesses)
     return ()
 
 
 def _about_names(stored: StoredSheet, lang: Language) -> Iterator[tuple[Address, str]]:
     """A name that is missing or unsure, and one that stands on both sides."""
     for row, pair in _pairs(stored.sheet).items():
-        if row and _doubt_at(stored.sheet, RowAddress(row, "kind")):
+        if row and stored.sheet.doubt_at(RowAddress(row, "kind")):
             continue
         for side, name in enumerate(pair.players):
             address, where = NameAddress(side, row), say(f"ask.side_{side + 1}", lang)
@@ -219,18 +206,18 @@ def _about_names(stored: StoredSheet, lang: Language) -> Iterator[tuple[Address,
                 yield address, say("ask.same_name", lang, who=who, name=name)
 
 
-def open_questions(stored: StoredSheet, lang: Language) -> list[Question]:
+def open_questions(stored: StoredSheet, lang: Language) -> list[OpenQuestion]:
     """The doubts, those that can change the most first; then the names and the day, which change no score."""
     sheet = stored.sheet
-    asked: dict[str, Question] = {}
+    asked: dict[str, OpenQuestion] = {}
     for doubt in sorted((finding for finding in sheet.findings if finding.severity == "doubt"), key=urgency):
         if doubt.cell and doubt.cell not in asked:
             text, offered = messages.message(sheet, doubt, lang), answers(stored, doubt.cell, lang)
-            asked[doubt.cell] = Question(doubt.cell, text, offered, doubt.decisive, _marked(doubt))
+            asked[doubt.cell] = OpenQuestion(doubt.cell, text, offered, doubt.decisive)
     others = list(_about_names(stored, lang))
     if sheet.day.guesses and not sheet.day.text and "date" not in stored.said:
         others.append((SheetAddress("date"), say("ask.day", lang)))
-    return [*asked.values(), *(Question(str(a), text, answers(stored, str(a), lang)) for a, text in others)]
+    return [*asked.values(), *(OpenQuestion(str(a), text, answers(stored, str(a), lang)) for a, text in others)]
 
 
 def day_answers(stored: StoredSheet, lang: Language) -> Answers:

@@ -9,7 +9,7 @@ from sheetreader.league.links import Link, Links
 from sheetreader.model.address import CellAddress, NameAddress
 from sheetreader.model.notation import parse
 from sheetreader.model.sheet import Players, Sheet
-from sheetreader.reports.prompts import WITHOUT_A_GUESS
+from sheetreader.reports.questions import WITHOUT_A_GUESS
 from sheetreader.rules import corrections
 
 DUPLICATE = "duplicate"  # in place of an address: is it the same paper as another sheet?

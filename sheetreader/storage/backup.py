@@ -21,7 +21,7 @@ from sheetreader.storage.folder import (
     signature,
 )
 from sheetreader.storage.originals import Originals
-from sheetreader.storage.rows import Rows, files_in, of_table
+from sheetreader.storage.rows import StoredRows, files_in, of_table
 from sheetreader.system.whole_files import move, write_whole
 
 # The endings of the journals that are set aside
@@ -31,7 +31,7 @@ _RETURNED_TO = ".returned"  # added to the name of one that the archive has gone
 
 
 @dataclass(frozen=True)
-class Contents:
+class Overview:
     made: datetime.datetime
     photos: int
     whole: bool  # whether it can be restored
@@ -53,12 +53,12 @@ class _Pipe(io.RawIOBase):
         return b"".join(parts)
 
 
-def rows_of(folder: Path) -> Rows:
+def rows_of(folder: Path) -> StoredRows:
     """What a backup holds. A row that has changed in the database alone comes from the journal."""
     return examine(folder / DATABASE, folder / JOURNAL).histories[0]
 
 
-def packed(folder: Path, rows: Rows) -> Iterator[bytes]:
+def packed(folder: Path, rows: StoredRows) -> Iterator[bytes]:
     """The bytes of a backup. A conflicted copy goes with it, unless a statement says that it has been taken in."""
     mentioned = {statement["key"] for statement in of_table(rows, "statements")}
     unjoined = [path for path in conflicted_copies(folder) if signature(path) not in mentioned]
@@ -78,10 +78,10 @@ def packed(folder: Path, rows: Rows) -> Iterator[bytes]:
     yield pipe.drained()
 
 
-def contents(path: Path) -> Contents:
+def contents(path: Path) -> Overview:
     """Raises ArchiveError if the file is no backup."""
     with copies.opened(path) as copy:
-        return Contents(copy.made, len(files_in(copy.histories[0])), copy.whole)
+        return Overview(copy.made, len(files_in(copy.histories[0])), copy.whole)
 
 
 def _replace(folder: Path, path: Path, ending: str) -> list[str]:
@@ -90,7 +90,7 @@ def _replace(folder: Path, path: Path, ending: str) -> list[str]:
             raise ArchiveError("backup_damaged", {"path": path})
         rows, originals = copy.histories[0], Originals(folder)
 
-        def keeping_numbers(present: Rows) -> Rows:
+        def keeping_numbers(present: StoredRows) -> StoredRows:
             """A number that was given out is never given to another sheet."""
             write_whole(aside(folder, ending), journal.lines_of(present))
             return {key: values for key, values in present.items() if key[0] == "sheets"} | rows

@@ -12,6 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Literal
 
 from sheetreader.errors import ArchiveError, UnreadableError
+from sheetreader.photo.sources import BOUNDED_METHODS
 from sheetreader.storage import waiting
 from sheetreader.storage.examination import Examination, examine
 from sheetreader.storage.folder import (
@@ -24,12 +25,11 @@ from sheetreader.storage.folder import (
     require_archive,
 )
 from sheetreader.storage.originals import NAME, Originals, chunks_of
-from sheetreader.storage.rows import Rows, files_in, of_table
+from sheetreader.storage.rows import StoredRows, files_in, of_table
 from sheetreader.storage.schema import KEPT
 from sheetreader.system.whole_files import write_whole
 
 LONGEST_JOURNAL = 1_000_000_000  # bytes; some 50,000 photos' worth
-_BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile inflates the others without a bound
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError)
 _NUMBERS = {"id", "sheet", "shot", "page", "act", "line", "upload", "undone"}  # the columns that hold no text
 _OPTIONAL = {("shots", "photo"), ("readings", "corners"), ("entries", "reading"), ("entries", "line")}
@@ -45,7 +45,7 @@ class _Member:
 
     @contextmanager
     def open(self, mode: Literal["rb"] = "rb") -> Iterator[IO[bytes]]:
-        if self.info.compress_type not in _BOUNDED_METHODS:
+        if self.info.compress_type not in BOUNDED_METHODS:
             raise UnreadableError("zip_method")
         try:
             with self.packed.open(self.info) as file:
@@ -56,12 +56,12 @@ class _Member:
 
 @dataclass(frozen=True)
 class Copy:
-    histories: list[Rows]  # its own, then those of its conflicted copies
+    histories: list[StoredRows]  # its own, then those of its conflicted copies
     whole: bool  # whether all of its records could be read
     made: datetime.datetime
     files: dict[str, Path | _Member]  # photos and uploads, by their names
 
-    def bring_files(self, originals: Originals, rows: Rows) -> list[str]:
+    def bring_files(self, originals: Originals, rows: StoredRows) -> list[str]:
         """Keep the photos and uploads of these rows. Returns the names of the photos that are in neither place."""
         folder = originals.folder
         photos = [name for name in sorted(files_in(rows)) if not originals.is_sound(name)]
@@ -90,14 +90,13 @@ def _size(file: Path | _Member) -> int:
     return file.stat().st_size if isinstance(file, Path) else file.info.file_size
 
 
-def _is_plain(rows: Rows) -> bool:
+def _is_plain(rows: StoredRows) -> bool:
     """Each value is of its column's type. The name of a photo or an upload becomes a path, so it must be a hash."""
     for (table, _), values in rows.items():
         for column, value in zip(KEPT[table], values, strict=True):
             is_number = column in _NUMBERS or (table, column) == ("entries", "reading")
-            if not isinstance(value, int if is_number else str) and (
-                value is not None or (table, column) not in _OPTIONAL
-            ):
+            is_left_out = value is None and (table, column) in _OPTIONAL
+            if not (is_left_out or isinstance(value, int if is_number else str)):
                 return False
     tokens = [each["token"] for each in of_table(rows, "uploads")]
     return all(map(NAME.fullmatch, files_in(rows))) and all(map(waiting.TOKEN.fullmatch, tokens))

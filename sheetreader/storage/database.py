@@ -24,7 +24,7 @@ from sheetreader.storage.folder import (
     plain_errors,
 )
 from sheetreader.storage.journal import Transaction
-from sheetreader.storage.rows import Rows
+from sheetreader.storage.rows import StoredRows
 from sheetreader.storage.schema import DERIVED, FORMAT, KEPT, format_of, migrate
 from sheetreader.system.whole_files import move, write_whole
 
@@ -42,7 +42,7 @@ def _connected(folder: Path, write: bool = False) -> Iterator[sqlite3.Connection
             db.execute("COMMIT")
 
 
-def put(db: sqlite3.Connection, rows: Rows) -> None:
+def put(db: sqlite3.Connection, rows: StoredRows) -> None:
     for (table, _), values in rows.items():
         db.execute(f"INSERT OR REPLACE INTO {table} VALUES ({', '.join('?' for _ in values)})", values)
 
@@ -61,7 +61,7 @@ def _in_step(db: sqlite3.Connection, folder: Path) -> bool:
     return journal.ends_at(folder / JOURNAL, *_mark(db))
 
 
-def _take(db: sqlite3.Connection, folder: Path, found: Examination, rows: Rows) -> None:
+def _take(db: sqlite3.Connection, folder: Path, found: Examination, rows: StoredRows) -> None:
     """Make both files hold these rows. The old journal is set aside, and a second history is left to be joined."""
     for other in found.histories[1:]:
         write_whole(new_conflicted_copy(folder), journal.lines_of(other))
@@ -152,7 +152,7 @@ def copy(folder: Path, target: Path) -> None:
                 shutil.copyfile(folder / name, target / name)
 
 
-def rewrite(folder: Path, choose: Callable[[Rows], Rows] = dict) -> None:
+def rewrite(folder: Path, choose: Callable[[StoredRows], StoredRows] = dict) -> None:
     """Make both files anew from the best that they hold, or from what `choose` makes of that.
 
     A database that is damaged, or differs from the journal, is set aside first.

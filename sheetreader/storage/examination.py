@@ -10,7 +10,7 @@ from sheetreader.errors import ArchiveError
 from sheetreader.storage import journal
 from sheetreader.storage.folder import has_content, plain_errors
 from sheetreader.storage.journal import Journal
-from sheetreader.storage.rows import Rows, adds_to, connected, filled_up
+from sheetreader.storage.rows import StoredRows, adds_to, connected, filled_up
 from sheetreader.storage.schema import DERIVED, KEPT, migrate
 
 BUSY_SECONDS = 60
@@ -19,7 +19,7 @@ BUSY_SECONDS = 60
 @dataclass(frozen=True)
 class Examination:
     journal: Journal
-    stored: Rows  # the database's, as far as they can be read
+    stored: StoredRows  # the database's, as far as they can be read
     head: str = ""  # the id of the last transaction that the database has
     fault: str | None = None  # "database_missing" or "database_damaged"
 
@@ -29,7 +29,7 @@ class Examination:
         return self.journal.count_to(self.head)
 
     @cached_property
-    def histories(self) -> list[Rows]:
+    def histories(self) -> list[StoredRows]:
         """One, as a rule. If the two files were changed apart, the database's and then the journal's.
 
         The journal has checksums and the database has none, so within one history a whole journal is right.
@@ -61,7 +61,7 @@ def connect(path: Path | str) -> sqlite3.Connection:
     return sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
 
 
-def read_rows(db: sqlite3.Connection, rows: Rows) -> Rows:
+def read_rows(db: sqlite3.Connection, rows: StoredRows) -> StoredRows:
     """Into `rows`, which keeps those that were read before any error. A reading that is no text becomes empty."""
     for table in KEPT:
         for row in map(tuple, db.execute(f"SELECT * FROM {table} ORDER BY id")):
@@ -76,7 +76,7 @@ def read_rows(db: sqlite3.Connection, rows: Rows) -> Rows:
 def examine(database: Path | None, journal_file: Path | None) -> Examination:
     """A database of an older format is brought up to date in memory."""
     folder = (database or journal_file or Path()).parent
-    stored, head, written = Rows(), "", None
+    stored, head, written = StoredRows(), "", None
     try:
         with plain_errors(folder):
             if database is None or not has_content(database):

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from sheetreader.errors import ArchiveError
-from sheetreader.storage.rows import Rows
+from sheetreader.storage.rows import StoredRows
 from sheetreader.storage.schema import FORMAT, KEPT
 
 ID_BYTES = 12
@@ -30,7 +30,7 @@ def new_id() -> str:
 class Transaction:
     """One line of the journal."""
 
-    rows: Rows = field(default_factory=dict)
+    rows: StoredRows = field(default_factory=dict)
     sheets: set[int] = field(default_factory=set)  # whose derived figures it changed
     after: str = ""
     id: str = field(default_factory=new_id)
@@ -48,7 +48,7 @@ class Journal:
     whole: bool  # no line is damaged or missing between them
     torn: bool  # the last line lacks its end, as when the power went while it was written
 
-    def rows(self, count: int | None = None) -> Rows:
+    def rows(self, count: int | None = None) -> StoredRows:
         """After all the transactions, or the first `count`."""
         return {key: values for each in self.transactions[:count] for key, values in each.rows.items()}
 
@@ -99,7 +99,7 @@ def read(path: Path | None) -> Journal:
         return parse(file)
 
 
-def lines_of(rows: Rows, head: str | None = None) -> Iterator[bytes]:
+def lines_of(rows: StoredRows, head: str | None = None) -> Iterator[bytes]:
     """A new journal, whose last id may be given. Each row has a line to itself, so that damage costs little."""
     after = ""
     for key, values in rows.items():

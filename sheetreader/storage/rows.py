@@ -6,7 +6,7 @@ from typing import Any
 from sheetreader.storage.schema import KEPT
 
 Values = tuple[Any, ...]  # of a row's columns in KEPT; the first is its id
-Rows = dict[tuple[str, int], Values]  # by table and id
+StoredRows = dict[tuple[str, int], Values]  # by table and id
 
 # A row never changes, with two exceptions: these are marked as undone in their last column, once and for all,
 _UNDOABLE = ("entries", "statements")
@@ -14,13 +14,13 @@ _UNDOABLE = ("entries", "statements")
 _QUEUE = ("uploads", "upload_pages")
 
 
-def of_table(rows: Rows, table: str) -> list[dict[str, Any]]:
+def of_table(rows: StoredRows, table: str) -> list[dict[str, Any]]:
     """Each by its columns' names, the oldest first."""
     found = sorted(values for (name, _), values in rows.items() if name == table)
     return [dict(zip(KEPT[table], values, strict=True)) for values in found]
 
 
-def files_in(rows: Rows) -> set[str]:
+def files_in(rows: StoredRows) -> set[str]:
     """The names of the photos' files."""
     return {photo["photo"] for photo in of_table(rows, "shots") if photo["photo"]}
 
@@ -38,7 +38,7 @@ def _is_legible(table: str, values: Values) -> bool:
         return False
 
 
-def adds_to(one: Rows, other: Rows) -> bool:
+def adds_to(one: StoredRows, other: StoredRows) -> bool:
     """Whether anything would be lost if `other` took the place of `one`."""
     for (table, number), values in one.items():
         known = other.get((table, number))
@@ -49,7 +49,7 @@ def adds_to(one: Rows, other: Rows) -> bool:
     return False
 
 
-def filled_up(trusted: Rows, spare: Rows) -> Rows:
+def filled_up(trusted: StoredRows, spare: StoredRows) -> StoredRows:
     """The `trusted` rows, with those that they lack, and those that `spare` has in a later state."""
     rows = spare | trusted
     for (table, number), values in spare.items():
@@ -60,7 +60,7 @@ def filled_up(trusted: Rows, spare: Rows) -> Rows:
     return rows
 
 
-def connected(rows: Rows) -> Rows:
+def connected(rows: StoredRows) -> StoredRows:
     """Without what hangs on a lost row, as that would attach itself to the next row that gets the lost one's id."""
     photos = {photo["id"]: photo for photo in of_table(rows, "shots")}
     readings = {each["id"]: each["shot"] for each in of_table(rows, "readings") if each["shot"] in photos}

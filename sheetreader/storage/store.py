@@ -14,7 +14,7 @@ from sheetreader.storage import codec, database
 from sheetreader.storage.examination import read_rows
 from sheetreader.storage.journal import Transaction
 from sheetreader.storage.records import Entry, Listed, Statement, StoredPhoto
-from sheetreader.storage.rows import Rows, Values
+from sheetreader.storage.rows import StoredRows, Values
 from sheetreader.storage.schema import KEPT
 
 LARGEST_ID = 2**62
@@ -51,7 +51,7 @@ class Store:
         self._entries_changed, self._kinds_changed = [], set()
         return changes
 
-    def rows(self) -> Rows:
+    def rows(self) -> StoredRows:
         return read_rows(self.db, {})
 
     def put(self, table: str, **row: Any) -> int:

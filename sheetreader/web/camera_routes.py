@@ -77,7 +77,7 @@ def _upload(token: str, number: int | None = None) -> Upload:
 
 
 @dataclass(frozen=True)
-class Listed:
+class ListedPage:
     """A page of an upload."""
 
     token: str
@@ -90,14 +90,14 @@ class Listed:
         return f"{self.token}-{self.number}"
 
 
-def _pages(uploads: list[Upload], state: PageState | None = None) -> list[Listed]:
+def _pages(uploads: list[Upload], state: PageState | None = None) -> list[ListedPage]:
     """Those in this state, or all that were not thrown out."""
     found = []
     for upload in uploads:
         of_many = any(each.number > 1 for each in upload.pages)
         for number, each in enumerate(upload.pages, 1):
             if each.state == state if state else each.state != "dismissed":
-                found.append(Listed(upload.token, number, each, of_many))
+                found.append(ListedPage(upload.token, number, each, of_many))
     return found
 
 

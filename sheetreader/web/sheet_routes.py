@@ -154,7 +154,7 @@ def settle(sheet: int, answer: str) -> Answer:
 @routes.get("/photos")
 def photos(sheet: int) -> Answer:
     stored = site().archive.get(sheet)
-    return page("photos.html", stored=stored, shots=site().archive.photos_taken(stored))
+    return page("photos.html", stored=stored, photos=site().archive.photos_taken(stored))
 
 
 @routes.post("/photos/<int:number>/<any(use, separate):action>")
@@ -195,12 +195,12 @@ def whole_photo(sheet: int, number: int | None = None) -> Answer:
     stored = site().archive.get(sheet, removed_too=True)
     if number is not None and not 0 < number <= len(stored.history.photos):
         abort(404)
-    shot = stored.history.photos[number - 1] if number else stored.history.photo_of(stored.shown)
-    if shot.file is None:
+    photo = stored.history.photos[number - 1] if number else stored.history.photo_of(stored.shown)
+    if photo.file is None:
         return picture(pictures.stand_in())
     if "small" in request.args:
-        return picture(Image.fromarray(load(site().archive.page(shot), 2 * SMALL, colour=True).pixels), SMALL)
-    return picture(Image.fromarray(close_ups.photo(site().archive.page(shot)).pixels))
+        return picture(Image.fromarray(load(site().archive.page(photo), 2 * SMALL, colour=True).pixels), SMALL)
+    return picture(Image.fromarray(close_ups.photo(site().archive.page(photo)).pixels))
 
 
 @routes.get("/overlay.jpg")

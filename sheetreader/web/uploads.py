@@ -13,7 +13,7 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import IO
 
 from sheetreader.archive import importing, rereading, spellings
@@ -31,7 +31,6 @@ from sheetreader.storage.folder import plain_errors
 from sheetreader.storage.originals import content_name
 from sheetreader.storage.store import Store, now
 from sheetreader.storage.waiting import PageState, Upload, UploadedPage
-from sheetreader.system import batch
 from sheetreader.system.host import host
 from sheetreader.system.whole_files import discard, move, write_whole
 
@@ -257,18 +256,13 @@ class Uploads:
         with self.archive.transaction() as store:
             if store.photo_at(photo, page.number):
                 return empty_reading()  # it will not be stored
-        reading = batch.attempt(
-            partial(importing.read_photo, known=self.archive.read(spellings.known)), (page, corners)
-        )
-        if isinstance(reading, UnreadableError):
-            raise reading
-        return reading
+        return importing.read_one(self.archive, page, corners)
 
     def _file(self, upload: Upload, record: UploadedPage, page: Page, photo: str, reading: Reading) -> None:
         """The sheet and the page's outcome are committed together."""
-        shot = ReadPhoto(photo, page.number, record.name, reading, record.corners)
+        read = ReadPhoto(photo, page.number, record.name, reading, record.corners)
         with self.archive.keeping(page.path, photo) as store:
-            outcome = importing.add_photo(store, shot, upload.said, onto=upload.onto)
+            outcome = importing.add_photo(store, read, upload.said, onto=upload.onto)
             filed = replace(record, state="filed", error=None, result=outcome.result, sheet=outcome.id)
             waiting.save_page(store, upload, replace(filed, replaced=outcome.replaced))
             if upload.restarts:
