@@ -96,6 +96,9 @@ def _asked(store: Store, stored: StoredSheet, plain: Prompt, doubt: Finding, lan
             from_zero = Reply(say("ask.from_zero", lang), "start", "0 0")
             replies = [start_reply(store, stored, doubt.fact.start, lang), from_zero]
             return replace(plain, sentence=say("prompt.start", lang), replies=replies)
+        case SheetAddress("continues"):
+            lapsed = say("prompt.link_lapsed", lang, id=stored.said["continues"])
+            return replace(plain, sentence=say("prompt.start", lang), where=lapsed)
         case SeenAddress("bottom_unseen") if stored.reading.model == TYPED:
             return replace(plain, sentence=say("prompt.typed_so_far", lang))
         case SeenAddress(trouble) if f"prompt.{trouble}" in catalogue(lang):

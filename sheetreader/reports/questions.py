@@ -155,13 +155,17 @@ def _start_answers(sheet: Sheet, lang: Language) -> Answers:
     return started, ("0 0", say("ask.from_zero", lang))
 
 
+def _version(address: str, text: str, lang: Language) -> str:
+    if text and address == "continues":
+        return f"{say('word.sheet', lang)} {text}"
+    return messages.shown(day_in_figures(text, lang) if address == "date" else text, lang)
+
+
 def answers(stored: StoredSheet, address: str, lang: Language) -> Answers:
     """What can be said at an address with one tap."""
     sheet, allowed = stored.sheet, corrections.choices(address)
     if address in stored.rivals and not allowed:
-        versions = stored.said[address], *stored.rivals[address]
-        before = f"{say('word.sheet', lang)} " if address == "continues" else ""
-        return tuple((text, (text and before) + messages.shown(text, lang)) for text in versions)
+        return tuple((text, _version(address, text, lang)) for text in (stored.said[address], *stored.rivals[address]))
     match parse_address(address):
         case CellAddress() as cell:
             return _cell_answers(sheet, cell, lang)
@@ -177,7 +181,7 @@ def answers(stored: StoredSheet, address: str, lang: Language) -> Answers:
         case SeenAddress("removed_elsewhere"):
             return (("yes", say("ask.stays", lang)),)
         case SeenAddress("unknown_habit"):
-            return ("yes", say("ask.accept", lang)), ("no", say("ask.check_anyway", lang))
+            return ("yes", say("ask.own_way", lang)), ("no", say("ask.check_anyway", lang))
         case SeenAddress(trouble) if trouble != "damaged_reading":
             return (("yes", say("ask.all_rows_seen" if trouble == "missing_row" else "ask.accept", lang)),)
         case NameAddress(player, number) if (pair := _pairs(sheet).get(number)) and (name := pair.spellings[player]):

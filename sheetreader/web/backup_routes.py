@@ -11,6 +11,7 @@ from flask.typing import ResponseReturnValue as Answer
 from sheetreader.archive import joining, verifying
 from sheetreader.archive.records import Notice
 from sheetreader.errors import ArchiveError
+from sheetreader.reports import review
 from sheetreader.reports.safekeeping import fault_text, joined_lines, joined_warnings
 from sheetreader.storage import backup, waiting
 from sheetreader.storage.folder import plain_errors
@@ -22,11 +23,12 @@ routes = Blueprint("backup", __name__)
 
 
 def _page(done: Sequence[str] = (), sound: bool = True, heading: str | None = None) -> str:
-    """With a report of what was `done`, if anything was."""
+    """With a report of what was `done`, if anything was, and then the way to the questions that it may have left."""
     archive = site().archive
     count = len(archive.sheets()) if "restored" in request.args else None
     earlier = backup.earlier_states(archive.folder)
-    return page("backup.html", earlier=earlier, restored=count, done=done, sound=sound, heading=heading)
+    report = {"done": done, "sound": sound, "heading": heading, "asked": review.count(archive.sheets()) if done else 0}
+    return page("backup.html", earlier=earlier, restored=count, **report)
 
 
 @routes.get("/backup")

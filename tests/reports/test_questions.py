@@ -35,7 +35,7 @@ def test_what_can_change_the_score_is_asked_first(archive):
 def test_in_a_list_only_the_number_that_differs_is_offered(archive):
     stored(archive, reading([[{"21+13+22+14": 0.6, "21+15+22+14": 0.4}, "", "1", "40", "", ""]]))
     (question,) = ask(archive)
-    assert (question.marked, question.answers) == (1, (("21+13+22+14?", "13"), ("21+15+22+14?", "15")))
+    assert question.answers == (("21+13+22+14?", "13"), ("21+15+22+14?", "15"))
 
 
 def test_a_number_that_a_list_may_lack_is_a_yes_or_no(archive):

@@ -23,7 +23,7 @@ def test_a_backup_is_joined_and_its_disagreement_is_answered_in_the_queue(archiv
     packed = io.BytesIO(back_up(other, tmp_path / "copy.zip").read_bytes())
     choice = client.post("/backup/parts", data={"backup": (packed, "copy.zip")}, follow_redirects=True).text
     done = client.post(re.search(r'action="([^"]*/join)"', choice)[1]).text
-    assert "Sheets added: 1. Changed: 1." in done and "Sheets with questions: 1." in done
+    assert "Sheets added: 1. Changed: 1." in done and "Sheets with questions: 1." in done and 'href="/review"' in done
     asked = client.get("/review", follow_redirects=True).text
     assert all(word in asked for word in ("Which is right?", 'value="2026-01-02"', 'value="2026-01-03"'))
     client.post("/sheets/1/edit/date", data={"text": "2026-01-03"})

@@ -154,3 +154,15 @@ def test_a_row_that_the_totals_miss_is_put_in_from_its_question(phone, archive, 
     tap(phone, "Zapisz", exact=True)
     expect(phone.locator("h1")).to_contain_text("Tabela jest ostateczna")
     assert archive.sheets()[0].games == [[7, 2], [7, 2]]
+
+
+def test_the_rarer_questions_are_one_short_sentence_too(archive):
+    play(archive, "3:0 0:2")
+    play(archive, "3:0 1:0", said={"continues": "1"})
+    archive.correct([2], {"name.1": "Ala", "name.2": "Ola"})
+    put(archive, reading(["70|||20||2", "20||2|70||", "70|||40||1", "40||1|70||", "70|||0||3"]), apart=True)
+    pages = [client_of(archive).get(f"/review?only={sheet}").text for sheet in (2, 3)]
+    assert [re.search("<h1>(.*)</h1>", page)[1] for page in pages] == [
+        "Did the first game begin on another sheet?",
+        "Do you keep score in your own way?",
+    ]
