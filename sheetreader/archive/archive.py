@@ -53,6 +53,8 @@ class Archive:
         database.prepare(self._working_folder)
         with opened(self._working_folder) as store:
             stale = store.stale(checker())
+        if len(stale) > DERIVED_AT_ONCE:
+            self.notify(Notice("checking_anew", (str(len(stale)),)))
         for start in range(0, len(stale), DERIVED_AT_ONCE):
             with opened(self._working_folder, write=True) as store:
                 store.forget_stale(checker())  # a sheet reads the summaries of those that it is linked with

@@ -25,7 +25,7 @@ from sheetreader.cli import (
 from sheetreader.cli.common import chosen, complain
 from sheetreader.cli.groups import Grouped
 from sheetreader.errors import InputError, SheetReaderError
-from sheetreader.system import desktop
+from sheetreader.system import batch, desktop
 from sheetreader.system.interrupts import ending_promptly
 from sheetreader.texts import LANGUAGES, Language, system_language
 
@@ -91,6 +91,7 @@ def _run_in_polish() -> None:
 def main() -> None:
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # the work is spread over processes instead
         os.environ.setdefault(variable, "1")
+    gc.set_threshold(batch.YOUNG_OBJECTS)
     atexit.register(gc.freeze)  # a last search for garbage would only delay the exit
     _set_up_streams()
     desktop.lend()

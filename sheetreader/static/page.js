@@ -57,7 +57,7 @@ function watchConnection(banner) {
   async function ping() {
     if (document.hidden) return;
     try {
-      await ask(banner.dataset.ping);
+      await (await ask(banner.dataset.ping)).text(); // an unread answer keeps its request open
       banner.hidden = true;
       dispatchEvent(new Event("connected"));
     } catch {

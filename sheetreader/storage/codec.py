@@ -6,23 +6,31 @@ its name and its default for good, which a test holds.
 
 import json
 from dataclasses import replace
-
-from cattrs import BaseValidationError
-from cattrs.preconf.json import make_converter
+from functools import cache
+from typing import TYPE_CHECKING
 
 from sheetreader.model.reading import COLUMNS, Reading
 from sheetreader.model.sheet import RULE_CHOICES
 
+if TYPE_CHECKING:
+    from cattrs import Converter
+
 VERSION = 2  # version 1 had no `version`
-_converter = make_converter(omit_if_default=True)
 
 
 class DamagedError(ValueError):
     """The text is no reading."""
 
 
+@cache
+def _converter() -> "Converter":
+    from cattrs.preconf.json import make_converter  # lists start quicker without it
+
+    return make_converter(omit_if_default=True)
+
+
 def dumps(reading: Reading) -> str:
-    return json.dumps({"version": VERSION, **_converter.unstructure(reading)}, separators=(",", ":"), default=float)
+    return json.dumps({"version": VERSION, **_converter().unstructure(reading)}, separators=(",", ":"), default=float)
 
 
 def _is_in_shape(reading: Reading) -> bool:
@@ -46,9 +54,9 @@ def _brought_up_to_date(reading: Reading) -> Reading:
 def loads(text: str | bytes) -> Reading:
     try:
         data = json.loads(text)
-        reading = _converter.structure({"rows": [], **data}, Reading)
+        reading = _converter().structure({"rows": [], **data}, Reading)
         if data.get("version", 1) > VERSION or not _is_in_shape(reading):
             raise DamagedError
-    except (ValueError, TypeError, BaseValidationError) as error:
+    except (ValueError, TypeError, ExceptionGroup) as error:  # cattrs gathers its errors in a group
         raise DamagedError from error
     return _brought_up_to_date(reading)

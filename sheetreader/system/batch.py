@@ -10,7 +10,7 @@ from sheetreader.system.host import host
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-YOUNG_OBJECTS = 100_000  # between two searches for garbage; reading makes many small objects and few cycles
+YOUNG_OBJECTS = 100_000  # between two searches for garbage; reading and lists make many small objects and few cycles
 
 
 def attempt(job: Callable[[Item], Result], item: Item) -> Result | UnreadableError:

@@ -204,12 +204,15 @@ def test_a_newer_or_damaged_archive_is_refused_untouched(archive):
 
 
 def test_a_change_to_the_rules_code_makes_the_lists_stale(archive, monkeypatch):
-    put(archive, reading(["70||1|28||"]))
+    for _ in range(2):
+        put(archive, reading(["70||1|28||"]), apart=True)
     monkeypatch.setattr("sheetreader.archive.derive.checked", lambda *told: replace(check(*told), findings=()))
     assert Archive(archive.folder).sheets()[0].status == "mistakes"
     monkeypatch.setattr(derive, "sources_checksum", lambda _: 7)
     derive.checker.cache_clear()
-    assert Archive(archive.folder).sheets()[0].status == "ok"
+    monkeypatch.setattr("sheetreader.archive.archive.DERIVED_AT_ONCE", 1)
+    assert Archive(archive.folder, (told := []).append).sheets()[0].status == "ok"
+    assert told == [("checking_anew", ("2",))]
     derive.checker.cache_clear()
 
 
