@@ -17,7 +17,6 @@ from sheetreader.model.address import CellAddress, SeenAddress, SheetAddress, pa
 from sheetreader.model.reading import Reading
 from sheetreader.model.sheet import Finding, Settings, Sheet
 from sheetreader.rules import corrections
-from sheetreader.rules.check import check
 from sheetreader.storage.records import Listed
 from sheetreader.storage.store import Store
 
@@ -75,6 +74,8 @@ def composed(store: Store, history: History, shown: int, borrows: bool) -> Compo
 
 def checked(seen: Reading, settings: Settings) -> Sheet:
     """A change, the page after it and each of its pictures need the same sheet, and a doubtful one takes a while."""
+    from sheetreader.rules.check import check  # lists start quicker without the inference
+
     for known, its_settings, sheet in tuple(_LATELY_CHECKED):
         if its_settings == settings and known == seen:
             return sheet
