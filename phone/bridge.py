@@ -18,7 +18,7 @@ from werkzeug.wrappers import Response
 
 from sheetreader.archive.archive import Archive
 from sheetreader.archive.records import Summary
-from sheetreader.recognition.recognisers import MODELS, shipped
+from sheetreader.recognition.recognisers import shipped
 from sheetreader.storage.folder import plain_errors
 from sheetreader.system.host import host
 from sheetreader.web.app import create_app
@@ -138,7 +138,5 @@ def start(folder: str, runner: Any, turn: Callable[[], Any]) -> Bridge:
     host.lacking = LACKING
     importlib.import_module("sheetreader.reader")
     shipped().load()
-    for model in MODELS.glob("*.onnx"):  # loaded by now, and a file here is memory
-        model.unlink()
     gc.freeze()
     return Bridge(Path(folder))

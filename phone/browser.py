@@ -109,3 +109,10 @@ def restore(page: Page, backup: Path) -> None:
     app(page).locator("input[name=backup]").set_input_files(backup)
     app(page).locator("form[action$=join] ~ form button").tap()
     app(page).locator(".verdict.ok").wait_for(timeout=10 * PATIENCE_MS)
+
+
+def install(playwright: Playwright, profile: Path, address: str) -> None:
+    """A first visit, which ends once the app is stored."""
+    with chromium(playwright, profile) as context:
+        (page := context.new_page()).goto(address)
+        page.wait_for_function("() => navigator.serviceWorker.controller")

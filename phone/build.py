@@ -7,7 +7,6 @@ import shutil
 import sys
 import tempfile
 import tomllib
-from collections.abc import Iterable
 from pathlib import Path
 
 from phone import library, licences, parts
@@ -56,9 +55,9 @@ def shell() -> dict[str, bytes]:
     }
 
 
-def _pack(folder: Path, paths: Iterable[Path]) -> bytes:
-    """As worker.js unpacks it."""
-    contents = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+def _pack(folder: Path) -> bytes:
+    """As packs.js reads it."""
+    contents = {path.relative_to(folder).as_posix(): path.read_bytes() for path in library.files_in(folder)}
     listing = json.dumps([(name, len(content)) for name, content in contents.items()]).encode()
     return b"".join([len(listing).to_bytes(4, "little"), listing, *contents.values()])
 
@@ -73,19 +72,17 @@ def _onnx_runtime() -> dict[str, bytes]:
 
 
 def _runtime() -> dict[str, bytes]:
-    """Packs change apart, and a new version fetches only those that did. bridge.py frees the binaries once loaded."""
+    """The packs change apart, and a new version fetches only those that did."""
     files = {name: (parts.npm_package(parts.PYODIDE) / name).read_bytes() for name in PYODIDE_FILES}
-    files |= {"python_stdlib.zip": library.standard_library().read_bytes(), "licences.txt": licences.text().encode()}
-    with tempfile.TemporaryDirectory() as scratch:
-        library.product(product := Path(scratch))
-        for folder, ending, names in [
-            (library.third_party(), ".so", ("library.bin", "binaries.bin")),
-            (product, ".onnx", ("product.bin", "models.bin")),
-        ]:
-            paths = library.files_in(folder)
-            files[names[0]] = _pack(folder, (path for path in paths if path.suffix != ending))
-            files[names[1]] = _pack(folder, (path for path in paths if path.suffix == ending))
-    return files | _onnx_runtime()
+    with tempfile.TemporaryDirectory() as product, tempfile.TemporaryDirectory() as models:
+        folders = {
+            "stdlib.bin": library.standard_library(),
+            "library.bin": library.third_party(),
+            "product.bin": library.product(Path(product)),
+            "models.bin": library.models(Path(models)),
+        }
+        files |= {name: _pack(folder) for name, folder in folders.items()}
+    return files | _onnx_runtime() | {"licences.txt": licences.text().encode()}
 
 
 def _gzipped(content: bytes, digest: str) -> bytes:

@@ -3,7 +3,6 @@
 import fnmatch
 import json
 import shutil
-import zipfile
 from pathlib import Path
 
 from phone import opencv, parts, pillow
@@ -40,7 +39,7 @@ LEFT_OUT = """
     numpy.random._examples numpy.testing
     PIL.[!BJMPT]*Plugin PIL.ImageCms PIL.Pdf* reportlab.graphics reportlab.platypus werkzeug.debug
     _pydatetime _pydecimal _pyio _pyrepl doctest ftplib imaplib mailbox multiprocessing optparse pdb pickletools pydoc
-    pydoc_data smtplib tarfile unittest xml.dom xml.etree xmlrpc
+    pydoc_data smtplib tarfile unittest xml.dom xmlrpc
 """.split()
 NOT_NEEDED = "__pycache__ *.dist-info bin *.pyi *.h *.a *.c *.pxd *.typed *-linux-*.so fonts".split()
 
@@ -66,12 +65,12 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.rglob("*") if path.is_file())
 
 
-def _compile(folder: Path, place: str, optimisation: int = 2) -> None:
-    """Into bytecode alone. `place` is where the folder will be, for tracebacks."""
+def _compile(folder: Path, optimisation: int = 2) -> None:
+    """Into bytecode alone."""
     for path in files_in(folder):
         if is_left_out(".".join(name.partition(".")[0] for name in path.relative_to(folder).parts)):
             path.unlink()
-    options = ("-q", "-b", "-d", place, "-o", str(optimisation), "--invalidation-mode", "unchecked-hash")
+    options = ("-q", "-b", "-s", folder, "-o", str(optimisation), "--invalidation-mode", "unchecked-hash")
     parts.run(parts.PYTHON, "-W", "ignore", "-m", "compileall", *options, folder)
     for path in list(folder.rglob("*.py")):
         path.unlink()
@@ -83,13 +82,10 @@ def _recipe() -> str:
 
 def standard_library() -> Path:
     def make(folder: Path) -> None:
-        shutil.unpack_archive(parts.npm_package(parts.PYODIDE) / "python_stdlib.zip", files := folder / "files")
-        _compile(files, "/lib/python")
-        with zipfile.ZipFile(folder / "python_stdlib.zip", "w") as packed:
-            for path in files_in(files):
-                packed.writestr(zipfile.ZipInfo(path.relative_to(files).as_posix()), path.read_bytes())
+        shutil.unpack_archive(parts.npm_package(parts.PYODIDE) / "python_stdlib.zip", folder / "files")
+        _compile(folder / "files")
 
-    return parts.cached("stdlib", make, parts.PYODIDE, _recipe()) / "python_stdlib.zip"
+    return parts.cached("stdlib", make, parts.PYODIDE, _recipe()) / "files"
 
 
 def third_party() -> Path:
@@ -103,7 +99,7 @@ def third_party() -> Path:
         for path in files_in(folder / "font_source_sans_pro" / "files"):
             if path.name not in FONTS:
                 path.unlink()
-        _compile(folder, "/library")
+        _compile(folder)
 
     return parts.cached("library", make, cv2, imaging, installed(), _recipe())
 
@@ -130,18 +126,22 @@ def _shorten_guides(folder: Path) -> None:
             picture.unlink()
 
 
-def product(folder: Path) -> None:
+def product(folder: Path) -> Path:
     package = folder / "sheetreader"
     _copy(ROOT / "sheetreader", package)
-    shutil.rmtree(package / "static")  # the service worker serves these
     shutil.copy(parts.HERE / "bridge.py", folder)
     for path in parts.HERE.glob("texts/*.toml"):
         shutil.copy(path, package / "texts" / path.stem / "zz-phone.toml")  # of two texts, the last file's counts
     _shorten_guides(package / "guide")
-    (package / "models").mkdir()
-    for model in ROOT.glob("models/*.onnx"):
-        shutil.copy(model, package / "models")
-        _describe(model, package / "models" / f"{model.stem}.json")
     # By the checksum of the sources, the archive tells that a new version must check its sheets again.
     (package / "sources.toml").write_text(f"checksum = {sources_checksum(package)}\n", encoding="utf-8")
-    _compile(folder, "/library", optimisation=0)  # with its assertions
+    _compile(folder, optimisation=0)  # with its assertions
+    return folder
+
+
+def models(folder: Path) -> Path:
+    (target := folder / "sheetreader" / "models").mkdir(parents=True)
+    for model in ROOT.glob("models/*.onnx"):
+        shutil.copy(model, target)
+        _describe(model, target / f"{model.stem}.json")
+    return folder

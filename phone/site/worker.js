@@ -3,23 +3,14 @@
 import { Disk } from "./disk.js";
 import { mount } from "./mount.js";
 import { startNetworks } from "./networks.js";
+import { mountPack } from "./packs.js";
 import { loadPyodide } from "./pyodide.mjs";
 
+const PACKS = ["stdlib.bin", "library.bin", "product.bin", "models.bin"];
 const LIBRARY = "/library";
 const ARCHIVE = "/archive";
 const NEXT_PAGE_MS = 500; // after a form, its next page may come before a photo's reading holds everything up
 const RETRY_MS = 5000; // after the archive could not be written
-
-// library.bin is the length of a list of [path, size], that list, and the files. They stay where they are.
-function unpack(FS, pack) {
-  let at = 4 + new DataView(pack).getUint32(0, true);
-  for (const [name, size] of JSON.parse(new TextDecoder().decode(new Uint8Array(pack, 4, at - 4)))) {
-    const path = `${LIBRARY}/${name}`;
-    FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-    FS.writeFile(path, new Uint8Array(pack, at, size), { canOwn: true });
-    at += size;
-  }
-}
 
 // Lets the messages that have come be handled first.
 function turn() {
@@ -32,16 +23,15 @@ function turn() {
 
 async function start() {
   const disk = await Disk.open("sheetreader");
-  const fetched = (name) => fetch(name).then((response) => response.arrayBuffer());
-  const [pyodide, networks, { quota, usage }, ...packs] = await Promise.all([
-    loadPyodide({ env: { PYTHONDONTWRITEBYTECODE: "1" } }),
+  async function fsInit(FS) {
+    for (const name of PACKS) mountPack(FS, await (await fetch(name)).blob(), LIBRARY);
+  }
+  const [pyodide, networks, { quota, usage }] = await Promise.all([
+    loadPyodide({ fsInit, stdLibURL: "data:,", env: { PYTHONPATH: LIBRARY, PYTHONDONTWRITEBYTECODE: "1" } }),
     startNetworks(),
     navigator.storage.estimate?.() ?? { quota: Infinity, usage: 0 },
-    ...["library.bin", "product.bin", "binaries.bin", "models.bin"].map(fetched),
   ]);
   self.pyodide = pyodide; // for the console and the tests
-  packs.forEach((pack) => unpack(pyodide.FS, pack));
-  pyodide.pyimport("sys").path.append(LIBRARY);
   const commit = mount(pyodide, disk, ARCHIVE, quota - usage);
   const bridge = pyodide.pyimport("bridge").start(ARCHIVE, networks, turn);
   commit();

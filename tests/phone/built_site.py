@@ -24,10 +24,10 @@ FIELDS = ("source", "players", "verdict", "games", "findings")
 
 @pytest.fixture
 def installed(playwright, tmp_path):
-    """Opens the app in a new browser, long after its host has gone."""
+    """The address of a host that has gone, after one visit."""
     site = shutil.copytree(build.SITE, tmp_path / "any" / "prefix")
-    with browser.hosted(site) as address, browser.chromium(playwright, tmp_path / "profile") as context:
-        open_app(context, address)
+    with browser.hosted(site) as address:
+        browser.install(playwright, tmp_path / "profile", address)
     return address
 
 
@@ -42,7 +42,9 @@ def gist(records):
 
 
 def after_a_kill(page, address):
-    browser.kill_tabs(page.context)
+    with page.expect_event("crash"):
+        browser.kill_tabs(page.context)
+    page.close()
     return open_app(page.context, address)
 
 
@@ -66,7 +68,7 @@ def test_the_samples_are_read_as_natively_and_move_to_the_computer_and_back(page
     pdf = pypdfium2.PdfDocument(browser.save_file(page, "a[href*='export.pdf']", tmp_path))
     assert "Dziadek" in pdf[0].get_textpage().get_text_range()
     go(page, "/backup")
-    run("restore", browser.save_file(page, "a[download]", tmp_path), check=True)
+    run("restore-backup", browser.save_file(page, "a[download]", tmp_path), check=True)
     run("verify", check=True)
     run("export", exported := tmp_path / "restored.json", "--lang", "pl", check=True)
     assert gist(json.loads(exported.read_bytes())["sheets"]) == gist(sheets(page))
@@ -133,7 +135,7 @@ def test_a_full_quota_refuses_a_photo_and_loses_nothing(page, installed, tmp_pat
     page = open_app(page.context, installed)
     assert sheets(page) == before
     go(page, "/backup")
-    run("restore", browser.save_file(page, "a[download]", tmp_path), check=True)
+    run("restore-backup", browser.save_file(page, "a[download]", tmp_path), check=True)
     session.send("Storage.overrideQuotaForOrigin", origin)
     read(page, SAMPLES / "totals.jpg")
     assert len(sheets(page)) == 2
