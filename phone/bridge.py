@@ -19,6 +19,7 @@ from werkzeug.wrappers import Response
 from sheetreader.archive.archive import Archive
 from sheetreader.archive.records import Summary
 from sheetreader.recognition.recognisers import shipped
+from sheetreader.reports import close_ups
 from sheetreader.storage.folder import plain_errors
 from sheetreader.system.host import host
 from sheetreader.web.app import create_app
@@ -39,7 +40,8 @@ class Network:
 
     def __init__(self, runner: Any, pause: Callable[[], None], source: Path | bytes) -> None:
         assert isinstance(source, Path)
-        self.runner, self.pause, self.handle = runner, pause, runner.open(source.read_bytes())
+        self.runner, self.pause = runner, pause
+        self.handle = runner.open(source.stat().st_size, lambda memory: memory.assign(source.read_bytes()))
         self.about = json.loads(source.with_suffix(".json").read_bytes())
 
     def get_modelmeta(self) -> Any:
@@ -48,13 +50,16 @@ class Network:
     def run(self, _output_names: None, input_feed: Mapping[str, Any], /) -> list[Any]:
         outputs = []
 
+        def fill(name: str, memory: Any) -> None:
+            memory.assign(np.ascontiguousarray(input_feed[name]).reshape(-1).view(np.uint8))
+
         def receive(kind: int, shape: Any, content: Callable[[int], Any]) -> None:
             outputs.append(array := np.empty(tuple(shape), ONNX_TYPES[kind]))
             content(array.nbytes).assign_to(array.reshape(-1).view(np.uint8))
 
         self.pause()
-        feed = [(name, ONNX_NUMBERS[each.dtype.name], each.shape, each.tobytes()) for name, each in input_feed.items()]
-        self.runner.run(self.handle, feed, self.about["outputs"], receive)
+        feed = [(name, ONNX_NUMBERS[each.dtype.name], each.shape, each.nbytes) for name, each in input_feed.items()]
+        self.runner.run(self.handle, feed, fill, self.about["outputs"], receive)
         return outputs
 
 
@@ -122,6 +127,8 @@ class Bridge:
 
     def work(self) -> Literal["idle", "more", "stuck"]:
         """Reads the next upload, if one waits."""
+        if self.site.uploads.having("waiting"):
+            close_ups.photo.cache_clear()  # wasm's memory never shrinks, so reading takes the room of these pictures
         if not self.site.uploads.read_next():
             return "idle"
         return "stuck" if self.site.uploads.trouble else "more"

@@ -13,7 +13,7 @@ from typing import Any
 
 from playwright.sync_api import BrowserContext, FrameLocator, Page, Playwright
 
-PATIENCE_MS = 45_000
+PATIENCE_MS = 120_000
 QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -57,11 +57,14 @@ def photograph(page: Page, photo: Path) -> None:
     app(page).locator("input[capture]").first.set_input_files(photo)
 
 
+def processes(context: BrowserContext) -> Any:
+    assert context.browser
+    return context.browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+
+
 def renderers(context: BrowserContext) -> list[int]:
     """The ids of the processes that hold this browser's tabs and workers."""
-    assert context.browser
-    listed = context.browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
-    return [process["id"] for process in listed if process["type"] == "renderer"]
+    return [process["id"] for process in processes(context) if process["type"] == "renderer"]
 
 
 def kill_tabs(context: BrowserContext) -> None:

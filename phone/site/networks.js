@@ -35,9 +35,10 @@ export async function startNetworks() {
     }
   }
 
-  function copied(bytes, own) {
-    const address = own(expect(ort._malloc(bytes.length || 1)), ort._free);
-    ort.HEAPU8.set(bytes, address);
+  // `fill` is handed the memory, so that no copy is left for the garbage collector.
+  function filled(size, fill, own) {
+    const address = own(expect(ort._malloc(size || 1)), ort._free);
+    fill(ort.HEAPU8.subarray(address, address + size));
     return address;
   }
 
@@ -48,8 +49,9 @@ export async function startNetworks() {
     return address;
   }
 
-  function tensor([, type, shape, bytes], own) {
-    const made = ort._OrtCreateTensor(type, copied(bytes, own), bytes.length, onStack(shape), shape.length, ON_THE_CPU);
+  function tensor([name, type, shape, size], fill, own) {
+    const content = filled(size, (memory) => fill(name, memory), own);
+    const made = ort._OrtCreateTensor(type, content, size, onStack(shape), shape.length, ON_THE_CPU);
     return own(expect(made), ort._OrtReleaseTensor);
   }
 
@@ -63,22 +65,21 @@ export async function startNetworks() {
 
   expect(ort._OrtInit(1, ERRORS_ONLY) === 0);
   return {
-    open: (model) =>
+    open: (size, fill) =>
       tidily((own) => {
         const options = ort._OrtCreateSessionOptions(ALL_OPTIMISATIONS, false, false, 0, false, 0, 0, ERRORS_ONLY, 0, 0);
         own(expect(options), ort._OrtReleaseSessionOptions);
-        const { data } = own(model.getBuffer("u8"), (each) => each.release());
-        return expect(ort._OrtCreateSession(copied(data, own), data.length, options));
+        return expect(ort._OrtCreateSession(filled(size, fill, own), size, options));
       }),
 
-    // `feed` holds each input's name, type, shape and bytes.
+    // `feed` holds each input's name, type, shape and size; `fill` is called with a name and the memory for it.
     // `receive` is called for each output with its type, its shape, and a function that gives so many of its bytes.
-    run: (session, feed, outputNames, receive) =>
+    run: (session, feed, fill, outputNames, receive) =>
       tidily((own) => {
         const inputs = feed.toJs();
         const names = [...outputNames].map(text);
         const outputs = onStack(names.map(() => 0));
-        const given = [onStack(inputs.map(([name]) => text(name))), onStack(inputs.map((each) => tensor(each, own)))];
+        const given = [onStack(inputs.map(([name]) => text(name))), onStack(inputs.map((each) => tensor(each, fill, own)))];
         expect(ort._OrtRun(session, ...given, inputs.length, onStack(names), names.length, outputs, 0) === 0);
         const tensors = names.map((_, index) => own(word(outputs, index), ort._OrtReleaseTensor));
         tensors.forEach((output) => hand(output, receive, own));

@@ -69,8 +69,13 @@ async function answer({ method, root, url, headers, body }) {
   const content = await body?.arrayBuffer();
   const { bridge, commit } = await started;
   const parts = []; // each a Blob at once, so that a large backup is never in this worker's memory
-  const collect = (chunk) => parts.push(new Blob([chunk.toJs()]));
+  function collect(chunk) {
+    const buffer = chunk.getBuffer("u8");
+    parts.push(new Blob([buffer.data]));
+    buffer.release();
+  }
   const head = JSON.parse(bridge.answer(JSON.stringify({ method, root, url, headers }), content, collect));
+  content?.transfer?.(0); // frees it now
   commit();
   readIn(method === "GET" ? 0 : NEXT_PAGE_MS);
   return { ...head, body: new Blob(parts) };
