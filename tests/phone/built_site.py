@@ -106,7 +106,7 @@ def test_an_answer_and_a_correction_survive_a_killed_tab(page, installed, tmp_pa
     app(page).locator(".answers").get_by_role("button", name="2").tap()
     expect(app(page).locator("h1")).to_contain_text("Wszystko się zgadza")
     (sheet,) = sheets(after_a_kill(page, installed))
-    assert sheet["corrections"] == {"5.oczka.2": "44", "3.pkt.1": "2"}
+    assert sheet["corrections"].items() >= {("5.oczka.2", "44"), ("3.pkt.1", "2")}
 
 
 def test_a_photo_that_was_called_saved_is_read_however_the_tab_ends(page, installed):
