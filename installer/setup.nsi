@@ -50,8 +50,8 @@ InstallDirRegKey HKCU "${KEY}" InstallLocation
 !insertmacro Text Code pl en
 !insertmacro Text Title "${POLISH}" "${ENGLISH}"
 !insertmacro Text Welcome \
-  "Ten program czyta ze zdjęcia kartki z zapisem gry w 66 i sprawdza, czy wszystko się zgadza.$\n$\nInternet nie jest potrzebny. Jeśli masz już starszą wersję, twoje kartki zostaną.$\n$\nDołączonych modeli pisma wolno używać tylko niekomercyjnie. Licencje części programu znajdziesz w folderze licences." \
-  "This program reads photos of score sheets of the card game 66, and checks that they add up.$\n$\nIt needs no internet. If you have an older version, your sheets stay.$\n$\nIts handwriting models are for non-commercial use only. The licences of the program's parts will be in its folder named licences."
+  "Ten program czyta ze zdjęcia kartki z zapisem gry w 66 i sprawdza, czy wszystko się zgadza.$\n$\nInternet nie jest potrzebny. Jeśli masz już starszą wersję, twoje kartki zostaną.$\n$\nLicencje części programu znajdziesz w folderze licences." \
+  "This program reads photos of score sheets of the card game 66, and checks that they add up.$\n$\nIt needs no internet. If you have an older version, your sheets stay.$\n$\nThe licences of the program's parts will be in its folder named licences."
 !insertmacro Text Done "Gotowe" "Done"
 !insertmacro Text HowToStart \
   "Na pulpicie jest zielona ikona ${POLISH}. Kliknij ją dwa razy, kiedy zechcesz sprawdzić kartkę.$\n$\nGdy Windows zapyta, czy program Python może używać sieci, zezwól. Inaczej telefon się nie połączy." \

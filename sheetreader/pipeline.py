@@ -4,12 +4,12 @@ import datetime
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from sheetreader.form.margins import Margins, read_margins
-from sheetreader.form.refusal import blur_troubles
-from sheetreader.form.row_reading import read_rows
-from sheetreader.form.search import find_deal_table
-from sheetreader.form.trace import Trace
-from sheetreader.form.visibility import Visibility
+from sheetreader.form.margins.reading import Margins, read_margins
+from sheetreader.form.rows.reading import read_rows
+from sheetreader.form.rows.visibility import Visibility
+from sheetreader.form.table.refusal import blur_troubles
+from sheetreader.form.table.search import find_deal_table
+from sheetreader.form.table.trace import Trace
 from sheetreader.model.reading import Quad, Reading
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.system.host import Beside
@@ -35,7 +35,7 @@ def read(
     around: Callable[[], Margins] = partial(read_margins, recognisers, view, table, known, taken)
     if beside:
         around = beside(around)
-    seen = Visibility(view.gray, table)
+    seen = Visibility(view, table)
     rows, razem = read_rows(recognisers, view, table, seen, known)
     troubles = (*seen.troubles(), *blur_troubles(rows, seen.blur(), insisted=corners is not None))
     margins = around()

@@ -8,7 +8,7 @@ from PIL.Image import Image
 
 from sheetreader import pipeline
 from sheetreader.form.any_table import TableCell, read_cells
-from sheetreader.form.trace import Trace
+from sheetreader.form.table.trace import Trace
 from sheetreader.model.moments import moment_in
 from sheetreader.model.reading import Quad, Reading
 from sheetreader.photo.loading import USUAL_SIDE, Photo, load

@@ -1,17 +1,20 @@
 """Print, fill in, photograph, read."""
 
+import json
 from itertools import cycle
 
 import cv2
 import numpy as np
 import pytest
 
-from sheetreader import UnreadableError, read_sheet
+from benchmarks.accuracy import judge
+from sheetreader import UnreadableError, read_sheet, to_dict
 from sheetreader.model.reading import SUITS
 from sheetreader.photo.pages import Page
 from sheetreader.reader import read_tables
 from tests.support.forms import form
 from tests.support.helpers import SAMPLES, SCRIPT, kinds, read, save, truth, values
+from training.evaluation_set import make
 from training.pages import PER_MM, Script, evening, filled, own_form, photographed
 from training.samples import scripts
 
@@ -87,7 +90,13 @@ def on_cloth(page, light, dark):
     return cloth
 
 
+def with_a_filled_back(page):
+    back = np.roll(filled(own_form(), evening(9, 20, lists=True), seed=5)[:, ::-1], (37, -20), (0, 1))
+    return (page * (1 - 0.3 * cv2.GaussianBlur(1 - back / np.float32(255), (0, 0), 2.5))).astype(np.uint8)
+
+
 TROUBLES = {
+    "show_through": lambda page: photographed(with_a_filled_back(page)),
     "turned_90": lambda page: np.rot90(photographed(page)),
     "turned_180": lambda page: np.rot90(photographed(page), 2),
     "turned_270": lambda page: np.rot90(photographed(page), 3),
@@ -138,6 +147,30 @@ def test_what_cannot_be_seen_is_named_and_blames_nobody(trouble, page, tmp_path)
     sheet = read(spoil(page), tmp_path)
     assert sheet.status == "review"
     assert kind in dict(kinds(sheet, "doubt"))
+
+
+def test_a_small_sheet_is_found_on_a_finer_map(page, tmp_path):
+    y, x = np.indices((3000, 4000))
+    cloth = np.where(((x % 80 < 9) | (y % 80 < 9))[..., None], (40, 40, 40), (225, 225, 225)).astype(np.uint8)
+    cloth[900:2100, 1500:2400] = photographed(page, size=(900, 1200))
+    assert values(read(cloth, tmp_path)) == truth(SCRIPT)
+
+
+RANDOM_DESIGNS = {
+    "rules_too_pale_for_the_map": 3045,
+    "deal_numbers_beside_an_unruled_column": 4024,
+    "unruled_rows_of_razem": 4081,
+    "written_headings_in_another_order": 5015,
+    "digits_in_line_where_no_rule_is": 5107,
+    "an_unheaded_column_for_z": 5110,
+}
+
+
+@pytest.mark.parametrize("design", RANDOM_DESIGNS)
+def test_random_designs(design, tmp_path):
+    make(RANDOM_DESIGNS[design], tmp_path / "a.jpg")
+    counts = judge(json.loads((tmp_path / "a.json").read_bytes()), to_dict(read_sheet(tmp_path / "a.jpg")))
+    assert (counts["right"], counts["misleading"]) == (1, 0)
 
 
 def test_a_table_that_lacks_columns_is_refused_with_the_side(photo, tmp_path):

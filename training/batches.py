@@ -10,19 +10,19 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from sheetreader.recognition.strip import FAR, NEAR, NUMBER_ALPHABET, WORD_ALPHABET, network_input
+from sheetreader.recognition.strip import FAR, NEAR, NUMBER_ALPHABET, STRIDE, WORD_ALPHABET, network_input
 from training import glyphs, strings
 from training.camera import Rng
 from training.cells import Sample, number_sample, real_sample, word_sample
-from training.network import STRIDE, Recogniser
-from training.shapes import own_writer
+from training.network import Recogniser
+from training.shapes import own_writer, quick_writer
 
 PIXELS_PER_BATCH = 3600  # of strip width
-REAL_SHARE = (48, 56, 80, 96, 130), (0.15, 0.4, 0.4, 0.25, 0.03)  # of the cells, by strip width
+REAL_SHARE = (48, 56, 80, 96, 130), (0.02, 0.08, 0.12, 0.12, 0.02)  # of the cells, by strip width
 FAR_SHARE = (48, 56, 96, 144, 168), (0.0, 0.22, 0.3, 0.15, 0.0)  # likewise
 MISSED = 0.3  # the loss of a real number that is worth showing again
-REPEATED = 0.1, 2.0  # a generated cell with a loss in this range is shown once more
-WAITING = 60  # cells of its width that are missed before it is
+REPEATED = 0.02, 5.0  # a generated cell with a loss in this range is shown once more
+WAITING = 300  # cells of its width that are missed before it is
 
 Missed = dict[int, deque[Sample]]  # by width
 
@@ -39,26 +39,18 @@ class Task:
 
 
 TASKS = {
-    "numbers": Task(NUMBER_ALPHABET, 2, 128, (48, 56, 64, 64, 72, 72, 80, 88, 96, 120, 144, 160, 176, 192, 224)),
-    "words": Task(WORD_ALPHABET, 2, 96, (88, 96, 104, 120, 136, 152, 216)),
+    "numbers": Task(NUMBER_ALPHABET, 2, 128, (48, 56, 64, 64, 72, 80, 88, 96, 104, 120, 120, 144, 160, 176, 208)),
+    "words": Task(WORD_ALPHABET, 2, 128, (88, 96, 104, 120, 136, 152, 216)),
 }
 
 
-def bank_of(data: Path, cache: Path, non_commercial: bool, held_out: bool) -> glyphs.Bank:
-    sources = glyphs.OPEN_SOURCES | (glyphs.NON_COMMERCIAL_SOURCES if non_commercial else {})
-    writers = glyphs.split_writers(data, sources, cache, held_out)
+def bank_of(data: Path, cache: Path, held_out: bool) -> glyphs.Bank:
+    writers = glyphs.split_writers(data, cache, held_out)
     if not held_out:
         rng = np.random.default_rng(0)
-        own = [own_writer(rng, rng.uniform(0.2, 0.55)) for _ in range(150)]
-        writers.append((0.7, own[:12]))  # all their characters join the pool; of the rest, the digits serve
-        writers.append((0.7, [{label: w[label] for label in "0123456789"} for w in own[12:]]))
+        writers.append((0.7, [own_writer(rng, rng.uniform(0.2, 0.55)) for _ in range(12)]))
+        writers.append((3.0, [quick_writer(rng, rng.uniform(0.15, 0.45)) for _ in range(600)]))
     return glyphs.Bank(writers)
-
-
-def shelf_of(data: Path, non_commercial: bool, unclear_licence: bool, held_out: bool) -> strings.Shelf | None:
-    sources = strings.NON_COMMERCIAL_SOURCES if non_commercial else {}
-    sources = sources | (strings.UNCLEAR_LICENCE_SOURCES if unclear_licence else {})
-    return strings.Shelf(data, sources, held_out) if sources else None
 
 
 def batches(

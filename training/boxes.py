@@ -18,11 +18,11 @@ import font_source_sans_pro
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from sheetreader.form.margins import read_margins
-from sheetreader.form.table import DealTable
+from sheetreader.form.margins.reading import read_margins
+from sheetreader.form.table.deal_table import DealTable
 from sheetreader.model.reading import COLUMNS
 from sheetreader.recognition.recognisers import shipped
-from sheetreader.vision.view import View
+from sheetreader.vision.view import MappedView, View
 from sheetreader.vision.warp import Floats, Warp, corners
 from training import camera
 from training.box_wordings import CHEAT_SHEET, CHECKS, CHOICES, LABELS, REMARKS, TITLES, Value
@@ -51,7 +51,7 @@ class Plan:
 
 @dataclass(frozen=True)
 class Example:
-    view: View
+    view: MappedView
     table: DealTable
     rules: dict[str, Value]  # what the box says
     style: Style
@@ -323,7 +323,7 @@ def example(seed: int, plan: Plan | None = None, bank: Bank | None = None, fonts
     spans = list(pairwise(edges))
     columns = dict(zip(COLUMNS, pairwise(xs[1:]), strict=False))
     table = DealTable(warp, columns, ((xs[-2], xs[-1]),), xs[0], spans[0], tuple(spans[1:-1]), (spans[-1],))
-    return Example(view, table, box.rules, style, place)
+    return Example(shipped().mapper.mapped(view), table, box.rules, style, place)
 
 
 def main(count: int) -> None:

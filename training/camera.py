@@ -55,18 +55,23 @@ def _fonts() -> list[ImageFont.FreeTypeFont]:
     return [ImageFont.truetype(file, 48) for file in files if "Light" not in file.name]
 
 
+@cache
+def _suits() -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(Path(reportlab.__file__).parent / "fonts" / "sy______.pfb", 48)
+
+
 @lru_cache(4096)
 def _typeset(text: str, face: int) -> Plane:
-    font = _fonts()[face]
+    font = _suits() if text in "♥♦♣♠" else _fonts()[face]
     left, top, right, bottom = (int(edge) for edge in font.getbbox(text))
     image = Image.new("L", (right - left + 2, bottom - top + 2))
     ImageDraw.Draw(image).text((1 - left, 1 - top), text, 255, font)
     return np.asarray(image, np.float32) / np.float32(255)
 
 
-def typeset(text: str, height: float, widest: float, rng: Rng) -> Plane:
-    """Printed text of at most this height and width."""
-    image = _typeset(text, int(rng.integers(len(_fonts()))))
+def typeset(text: str, height: float, widest: float, rng: Rng, face: int | None = None) -> Plane:
+    """Printed text of at most this height and width; in any face, unless one is named by a number."""
+    image = _typeset(text, int(rng.integers(len(_fonts())) if face is None else face % len(_fonts())))
     scale = min(height / image.shape[0], widest / image.shape[1])
     size = max(int(image.shape[1] * scale), 1), max(int(image.shape[0] * scale), 1)
     return np.asarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA), np.float32)
@@ -102,6 +107,12 @@ def _squares(shape: tuple[int, int], rng: Rng) -> Plane:
     return paper
 
 
+def _hatching(shape: tuple[int, int], rng: Rng) -> Plane:
+    """The brightness of a cell that is shaded with slanting lines."""
+    across = np.add.outer(np.arange(shape[0]) * rng.choice([-1, 1]), np.arange(shape[1])) % rng.integers(7, 22)
+    return np.where(across < rng.integers(2, 5), np.float32(rng.uniform(0.68, 0.92)), np.float32(1))
+
+
 def ruled_paper(
     shape: tuple[int, int], corner: tuple[int, int], rng: Rng, absent: float, gentle: bool = False
 ) -> Plane:
@@ -109,7 +120,14 @@ def ruled_paper(
     no upright rules, dotted rules, separate boxes or squared paper."""
     height, width = shape
     rules = np.zeros(shape, np.uint8)
-    paper = _squares(shape, rng) if rng.random() < 0.05 else np.ones(shape, np.float32)
+    ground = rng.random()
+    paper = (
+        _squares(shape, rng)
+        if ground < 0.05
+        else _hatching(shape, rng)
+        if ground < 0.08
+        else np.ones(shape, np.float32)
+    )
     tone, weight = rng.uniform(40, 255), rng.choice([1, 1, 1, 2, 2, 3] if gentle else [1, 1, 2, 2, 3, 4, 6])
     off = rng.uniform(0.3, 1.6) if rng.random() < 0.8 else 3.0  # how well the grid was found
     sides = [(0, corner[1]), (0, height - corner[1]), (1, corner[0]), (1, width - corner[0])]
@@ -149,10 +167,11 @@ def photograph(scene: Plane, rng: Rng, text_height: float, contrast: float, gent
         light = light * (1 - rng.uniform(0.2, 0.55) * (0.5 + 0.5 * np.tanh(across / rng.choice([-25, -6, 6, 25]))))
     image: NDArray[Any] = (scene * light * rng.uniform(110 if gentle else 80, 245)).astype(np.float32)
     harshness = rng.random() ** (3 if text_height > 36 else 6) * (0.35 if gentle else 1)
-    if rng.random() < 0.1 and harshness < 0.3:  # a shaken hand
-        kernel = np.zeros((9, 9), np.float32)
-        dx, dy = np.clip(rng.normal(0, text_height / 22, 2), -4, 4).astype(int).tolist()
-        cv2.line(kernel, (4 - dx, 4 - dy), (4 + dx, 4 + dy), 1)
+    if rng.random() < 0.16 and harshness < 0.3:  # a shaken hand
+        reach, angle = text_height * rng.uniform(0.03, 0.12 if gentle else 0.22), rng.uniform(0, np.pi)
+        dx, dy = round(reach * np.cos(angle)), round(reach * np.sin(angle))
+        kernel = np.zeros((2 * dy + 1, 2 * abs(dx) + 1), np.float32)
+        cv2.line(kernel, (abs(dx) - dx, 0), (abs(dx) + dx, 2 * dy), 1)
         image = cv2.filter2D(image, -1, kernel / kernel.sum())
     image = cv2.GaussianBlur(image, (0, 0), 0.4 + harshness * text_height * 0.06 * rng.random())
     scale = float(

@@ -80,25 +80,21 @@ def real_sample(bank: Bank, shelf: strings.Shelf, strip_width: int, rng: Rng, fr
     """A real number laid into a generated cell. Seen from afar it may be larger than the cell."""
     hand, number = Hand(bank, rng), shelf.draw(rng)
     hand.sprawling = hand.scanned = False
-    canvas = Canvas(strip_width, NEAR if number.ruled else framing)
+    canvas = Canvas(strip_width, framing)
     width, growth = canvas.cell_width, rng.uniform(1.1, 1.5) if canvas.framing is FAR else 1
     aspect = number.ink.shape[1] / number.ink.shape[0] * np.exp(rng.normal(0, 0.14))
-    if number.ruled:
-        tall = TALL * rng.uniform(0.95, 1.3)
-        wide = min(tall * aspect * 1.15, width + 1.5 * canvas.corner[0])
-    else:
-        tall = TALL * growth * rng.triangular(0.65, 0.9, 1.35) * (0.7 if number.is_tight else 1)
-        wide = min(tall * aspect, 1.1 * growth * width)
-        tall = min(tall, 1.4 * wide / aspect)
+    tall = TALL * growth * rng.triangular(0.45, 0.7, 1.05)
+    wide = min(tall * aspect, 1.1 * growth * width)
+    tall = min(tall, 1.4 * wide / aspect)
     stray = rng.normal(0, (growth - 1) * 0.25 * min(wide, TALL))
     centre = np.array([wide / 2 + (width - wide) * rng.random() + stray, TALL * rng.normal(0.5, 0.06 * growth)])
     marks = [(char, centre[0], centre[1]) for char in number.text.replace(",", "")]
     writing = Writing(np.zeros((0, 2), np.float32), [marks], 0.62 * tall, is_tangled=True)
     writing.scan = strings.laid(number, canvas.shape, tuple(centre + canvas.corner), (wide, tall), rng)
-    if not number.ruled and rng.random() < 0.06:
-        half = np.array([wide - 0.25 * tall, 0.7 * tall]) / 2 * (1.3 if number.is_tight else 1)
+    if rng.random() < 0.06:
+        half = np.array([wide - 0.25 * tall, 0.7 * tall]) * 0.65
         writing.points = pencil_marks.emphasis(bounds_of(np.stack([centre - half, centre + half])), rng)
-    return replace(sample_of(hand, writing, canvas, rng, 0.7 if number.ruled else 0.05), placed=False, real=number)
+    return replace(sample_of(hand, writing, canvas, rng), placed=False, real=number)
 
 
 def word_sample(bank: Bank, strip_width: int, rng: Rng) -> Sample:

@@ -29,7 +29,7 @@ def _as_written(strip: Image, label: str) -> Sample | None:
     fits = np.prod(
         [
             ctc.likelihoods(frames, [[NUMBER_ALPHABET.index(char) for char in way[line]] for way in ways])
-            for line, frames in enumerate(shipped().numbers[0].run([strip])[0].frames)
+            for line, frames in enumerate(shipped().numbers.run([strip])[0].frames)
         ],
         axis=0,
     )

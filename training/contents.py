@@ -6,7 +6,7 @@ import numpy as np
 
 from training import pencil_marks, texts
 from training.camera import Rng
-from training.glyphs import Points
+from training.glyphs import Points, trace
 from training.hand import Hand
 from training.pencil_marks import bounds_of
 from training.writing import TALL, Correction, Writing, place
@@ -28,15 +28,21 @@ def ordinary(hand: Hand, width: float, rng: Rng) -> Writing:
     text = _short_number(width, rng) if hand.sprawling and rng.random() < 0.5 else texts.number_cell(rng, width / TALL)
     if hand.sprawling and rng.random() < 0.15:
         text = ""
-    is_at_rule = text.isdigit() and rng.random() < 0.14
+    is_at_rule = text[:1].isdigit() and rng.random() < 0.16
     side = int(rng.integers(2))
-    if is_at_rule and len(text) > 1 and rng.random() < 0.5:  # a 1 there looks most like the rule
+    if is_at_rule and text.isdigit() and len(text) > 1 and rng.random() < 0.5:  # a 1 there looks most like the rule
         text = ("1" + text[1:], text[:-1] + "1")[side]
     if text.isdigit() and rng.random() < 0.15:  # a lone number has room to spread
         hand.gap = rng.uniform(0.2, 0.5)
     writing = place(hand, text, width, rng, may_break=len(text) > 4)
     if is_at_rule:
         _push_to_rule(writing, width, side, rng)
+    elif text.isdigit() and rng.random() < 0.08:  # a full stop, which is not spelt
+        _, _, right, bottom = bounds_of(writing.points)
+        stop = (right, bottom) + writing.size * (
+            rng.uniform((0.05, -0.15), (0.35, 0.05)) + rng.normal(0, 0.015, (6, 2))
+        )
+        writing.points = np.concatenate([writing.points, stop.astype(np.float32)])
     return writing
 
 
@@ -68,6 +74,18 @@ def _stressed(hand: Hand, width: float, rng: Rng) -> Writing:
     )
     writing.points = np.concatenate([writing.points, pencil_marks.emphasis(bounds_of(writing.points), rng)])
     writing.digits = []  # a miss here is no fault of the glyph
+    return writing
+
+
+def _on_a_line(hand: Hand, width: float, rng: Rng) -> Writing:
+    """A number, often a small one, on a line that is far longer than itself."""
+    hand.sprawling = False
+    text = str(rng.integers(10 ** rng.integers(1, 3 + int(width / TALL))))
+    writing = place(hand, text, width, rng, may_break=False, tallest=0.62)
+    left, _, right, bottom = bounds_of(writing.points)
+    y, reach = bottom + writing.size * rng.uniform(0, 0.4), rng.uniform(0, 0.5 * width, 2)
+    line = trace(np.array([(left - reach[0], y), (right + reach[1], y + rng.normal(0, 1.5))]), pencil_marks.STEP)
+    writing.points = np.concatenate([writing.points, line])
     return writing
 
 
@@ -150,7 +168,7 @@ def date(hand: Hand, width: float, rng: Rng) -> Writing:
 Composer = Callable[[Hand, float, Rng], Writing]
 # How often each kind of cell is made, where it fits.
 _KINDS: dict[Composer, float] = {
-    ordinary: 70, _stressed: 17, _tally: 3, _overwritten: 6, _struck: 7, _no_number: 13, date: 12,
+    ordinary: 70, _stressed: 14, _on_a_line: 4, _tally: 3, _overwritten: 6, _struck: 7, _no_number: 13, date: 12,
 }  # fmt: skip
 NARROWEST_DATE = 2.6 * TALL
 

@@ -25,7 +25,7 @@ THRESHOLDS = (0.5, 0.7, 0.8, 0.9, 0.95, 0.99)
 
 
 def generated(data: Path, run: Path, sheets: int) -> Iterator[Cells]:
-    bank, rng = bank_of(data, run / "glyphs", True, held_out=True), np.random.default_rng(6)
+    bank, rng = bank_of(data, run / "glyphs", held_out=True), np.random.default_rng(6)
     for _ in range(sheets):
         hand = Hand(bank, rng)
         made = [number_sample(bank, int(rng.choice(TASKS["numbers"].widths)), rng, hand=hand) for _ in range(70)]

@@ -10,7 +10,7 @@ import numpy as np
 import typer
 from PIL import Image
 
-from sheetreader.form.table import box
+from sheetreader.form.table.deal_table import box
 from sheetreader.model.notation import parse
 from sheetreader.model.reading import COLUMNS, ROLES, Column
 from sheetreader.model.sheet import Settings

@@ -59,19 +59,18 @@ def main(
     model: str,
     data: Path,
     run: Path = Path("runs"),
-    name: str = "",
     out: Path = Path("models"),
     checks: int = 45,
     temperature: float | None = None,
 ) -> None:
     task = TASKS[model]
     network = task.network().eval()
-    network.load_state_dict(torch.load(run / f"{name or model}.pt")["network"])
-    source = batches(model, bank_of(data, run / "glyphs", True, held_out=True), np.random.default_rng(4))
+    network.load_state_dict(torch.load(run / f"{model}.pt")["network"])
+    source = batches(model, bank_of(data, run / "glyphs", held_out=True), np.random.default_rng(4))
     held_out = list(itertools.islice(source, checks))
     losses = np.sum([_losses(network, batch, task) for batch in held_out], 0) / sum(map(len, held_out))
     temperature = temperature or float(TEMPERATURES[losses.argmin()])
-    path = out / f"{name or model}.onnx"
+    path = out / f"{model}.onnx"
     with warnings.catch_warnings(action="ignore"), torch.no_grad():
         torch.onnx.export(
             _Calibrated(network, temperature).eval(),

@@ -15,12 +15,12 @@ from numpy.typing import NDArray
 
 Points = NDArray[np.float32]  # (N, 2) as (x, y), y downwards
 
-# How often a hand is drawn from each file.
-OPEN_SOURCES = {
-    "swiss_digits": 1.3, "polish_bhmsds": 0.7, "unipen": 2.0, "paper_european": 2.2, "paper_mnist": 1.3,
-    "paper_numbers_writers": 0.4, "paper_numbers_unsorted": 0.4, "detexify_suits": 0.0,
+# How often a hand is drawn from each file. All allow commercial use; models/README.md gives their licences.
+SOURCES = {
+    "swiss_digits": 1.3, "polish_bhmsds": 0.6, "unipen": 2.0, "pendigits": 2.0, "paper_european": 3.0,
+    "paper_mnist": 1.3, "paper_teenagers": 1.3, "paper_numbers_writers": 0.4, "paper_numbers_unsorted": 0.8,
+    "detexify_suits": 0.0,
 }  # fmt: skip
-NON_COMMERCIAL_SOURCES = {"crohme_french": 2.8, "crohme_czech": 0.7, "paper_cvl": 1.3}
 HELD_OUT_ONE_IN = 10
 RUN_LENGTH = 60  # files without writer ids keep their writers in runs, so they are split by runs
 HARD_GLYPHS = 1200  # kept for each digit
@@ -158,15 +158,17 @@ class Bank:
 
 
 def _usable(label: str, glyphs: list[Glyph]) -> list[Glyph]:
-    """A slashed 0, which Polish hands do not write, would teach that a 1 in a ring is a 0."""
+    """A scanned 0 with a stroke through its middle may be a 1 in a ring."""
     if label == "0":
         glyphs = [glyph for glyph in glyphs if not glyph.has_core]
     return [glyph for glyph in glyphs if not glyph.blotted] or glyphs
 
 
-def split_writers(
-    folder: Path, sources: dict[str, float], cache: Path, held_out: bool
-) -> list[tuple[float, list[Writer]]]:
+def is_held_out(writer: str) -> bool:
+    return zlib.crc32(writer.encode()) % HELD_OUT_ONE_IN == 0
+
+
+def split_writers(folder: Path, cache: Path, held_out: bool) -> list[tuple[float, list[Writer]]]:
     """The training writers of each source, or the held-out ones."""
     return [
         (
@@ -174,8 +176,8 @@ def split_writers(
             [
                 {label: _usable(label, glyphs) for label, glyphs in writer.items()}
                 for name, writer in load_source(folder, source, cache).items()
-                if (zlib.crc32(name.encode()) % HELD_OUT_ONE_IN == 0) == held_out
+                if is_held_out(name) == held_out
             ],
         )
-        for source, weight in sources.items()
+        for source, weight in SOURCES.items()
     ]

@@ -10,6 +10,12 @@ from training.glyphs import HARD_GLYPHS, Bank, Glyph, Points, trace
 _SMALL, _DESCENDING = "acemnorsuvwxz", "gpqy"
 _ACUTE, _DOT, _OGONEK = "\u0301", "\u0307", "\u0328"
 _STEP = 0.014  # between traced points, in character heights
+_REVERSIBLE = "1347"  # a child writes these backwards; a reversed 2, 5, 6 or 9 would be another digit
+# The directions in which the pen may leave each digit for the next, as (right, down).
+_EXITS: dict[str, list[tuple[float, float]]] = {
+    "0": [(1, -1.5)], "1": [(0.3, 1)], "2": [(1, 1)], "3": [(0, 1), (1, 1)], "4": [(1, 0), (0.3, 1)], "5": [(1, -1)],
+    "6": [(1, 0.2)], "7": [(1, 0.3), (0, 1)], "8": [(1, -1)], "9": [(0.3, 1), (1, -0.3)],
+}  # fmt: skip
 
 
 @dataclass
@@ -40,6 +46,28 @@ def _reshaped(points: Points, glyph: Glyph, rng: np.random.Generator) -> Points:
     return np.asarray(np.stack([x, y], 1) * size, np.float32)
 
 
+def _hurried(path: Points, rng: np.random.Generator) -> Points:
+    """The pen comes down late and is lifted early, or it runs on in a hook."""
+    start, end = (rng.uniform(0, 0.08, 2) * len(path)).astype(int)
+    if rng.random() < 0.5 or len(path) < 20:
+        return path[start : len(path) - end]
+    right, down = path[-1] - path[-5]
+    headings = np.arctan2(down, right) + np.linspace(0, rng.normal(0, 1.5), rng.integers(5, 20))
+    hook = path[-1] + _STEP * np.cumsum(np.stack([np.cos(headings), np.sin(headings)], 1), 0)
+    return np.concatenate([path, hook], dtype=np.float32)
+
+
+def _ligature(start: Points, end: Points, rng: np.random.Generator) -> Points:
+    """The bow that a pen leaves when it is not lifted."""
+    along = np.linspace(0, 1, 8)[:, None]
+    bow = rng.normal(0, 0.15) * np.array([end[1] - start[1], start[0] - end[0]])
+    return trace(start + along * (end - start) + 4 * along * (1 - along) * bow, _STEP)
+
+
+def _farthest(points: Points, direction: tuple[float, float]) -> Points:
+    return np.asarray(points[np.argmax(points @ direction)])
+
+
 class Hand:
     """One writer on one day."""
 
@@ -53,7 +81,13 @@ class Hand:
         self.space = max(self.gap, 0.05) * 1.5 + rng.uniform(0.28, 0.7)
         self.sign = rng.uniform(0.45, 0.85)
         self.x_height = rng.uniform(0.52, 0.78)
-        self.joined = not neat and rng.random() < 0.2
+        self.joined = not neat and rng.random() < 0.3
+        self.small_zero = not neat and rng.random() < (0.5 if self.joined else 0.1)
+        self.childlike = not neat and not self.joined and rng.random() < 0.2
+        if self.childlike and rng.random() < 0.4:  # tall, thin and close
+            self.stretch, self.gap = self.stretch * rng.uniform(0.55, 0.9), 0.6 * self.gap
+        if self.joined and rng.random() < 0.5:  # a quick hand leans and crowds
+            self.slant, self.gap = rng.uniform(0.15, 0.65), rng.uniform(-0.1, 0.15)
         self.scanned = not neat and rng.random() < 0.2  # keep the scan's own stroke width
         self.sprawling = not neat and rng.random() < 0.13  # fills its cells and spills over
         if self.sprawling:
@@ -78,6 +112,9 @@ class Hand:
             return rng.uniform(0.02, 0.12), rng.uniform(0.82, 1.0)
         if char == "/":
             return rng.uniform(1.0, 1.35) / tall, -0.1
+        if char == "0" and self.small_zero:
+            size = rng.uniform(0.42, 0.85)
+            return size / tall, (1 - size) * rng.random()
         if char in _SMALL:
             return self.x_height / tall, 1 - self.x_height
         if char in _DESCENDING:
@@ -92,6 +129,8 @@ class Hand:
         base, *accent = list(unicodedata.normalize("NFD", {"ł": "l", "Ł": "L", ".": ","}.get(char, char)))
         glyph = self._glyph(base)
         points = glyph.body.astype(np.float32) if self.scanned and glyph.body is not None else glyph.spine
+        if char.isdigit() and glyph.body is None and not self.neat and rng.random() < 0.25:
+            points = _hurried(points, rng)
         scale, top = self._box(char if char == "." else base, glyph)
         noise = rng.normal(0, self.mess, 9).astype(np.float32)
         scale *= 1 + 0.06 * noise[0]
@@ -99,6 +138,11 @@ class Hand:
         if not self.neat and rng.random() < 0.6:
             points = _reshaped(points, glyph, rng)
         lean = 0.05 * noise[5]
+        if self.childlike:
+            points = points + 0.014 * np.sin(points[:, ::-1] * rng.uniform(9, 22, 2) + rng.uniform(0, 7, 2))
+            scale, top, lean = scale * np.exp(rng.normal(0, 0.12)), top + rng.normal(0, 0.07), rng.normal(0, 0.12)
+            if char in _REVERSIBLE and rng.random() < 0.03:
+                points = points * (-1, 1) + (glyph.width, 0)
         points = points @ np.array([[scale * (1 + 0.07 * noise[6]), lean * scale], [-lean * scale, scale]], np.float32)
         points[:, 1] += top + 0.04 * noise[7]
         if char in "♥♦♣♠" and rng.random() < 0.3:
@@ -118,6 +162,9 @@ class Hand:
         elif char == "1" and not self.neat and rng.random() < 0.06:  # on a foot
             x, y = points[points[:, 1].argmax()]
             extra = stroke((x - rng.uniform(0.1, 0.3), y + rng.normal(0, 0.04)), (x + rng.uniform(0.1, 0.3), y))
+        elif char == "0" and not self.neat and rng.random() < 0.02:  # slashed
+            (left, high), (right, low) = points.min(0), points.max(0)
+            extra = stroke((left - 0.05, low + 0.1), (right + 0.05, high - 0.1))
         elif char == "Z" and rng.random() < 0.2:
             extra = stroke((middle - 0.25, 0.52), (middle + 0.25, 0.48))
         if extra is not None:
@@ -164,9 +211,10 @@ class Hand:
             width = float(points[:, 0].max())
             points[:, 0] += x
             pair = text[max(i - 1, 0) : i + 1]
-            if self.joined and i and ((pair.isalpha() and char.islower()) or (pair.isdigit() and rng.random() < 0.3)):
-                start = parts[-1][np.argmax(parts[-1].sum(1) if pair[0] not in "05" else parts[-1] @ [1, -1])]
-                parts.append(stroke(start, points[np.argmin(points @ [1, 0.5])]))
+            if self.joined and i and ((pair.isalpha() and char.islower()) or (pair.isdigit() and rng.random() < 0.55)):
+                exits = _EXITS.get(pair[0], [(1, 1)])
+                start = _farthest(parts[-1], exits[rng.integers(len(exits))])
+                parts.append(_ligature(start, _farthest(points, (-1, -rng.choice([0.2, 0.5, 1.5, 4]))), rng))
             parts.append(points)
             marks.append(("," if char == "." else char, x + width / 2))
             x += width + self.gap + 0.04 * self.mess * rng.normal() + (0.09 if width < 0.25 else 0)

@@ -8,9 +8,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from sheetreader.recognition.strip import STRIDE
 from training.batches import Task, inputs_of
 from training.cells import Sample
-from training.network import ROWS, STRIDE, Recogniser
+from training.network import ROWS, Recogniser
 
 IGNORED = -100
 ILLEGIBLE = 4.0  # the loss of a line beyond which it counts less and less: nobody could read some generated cells

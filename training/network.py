@@ -9,7 +9,7 @@ from torch.nn import functional
 from sheetreader.recognition.strip import HEIGHT
 from training import winograd
 
-ROWS, STRIDE = HEIGHT // 8, 4  # of the feature map
+ROWS = HEIGHT // 8  # of the feature map
 
 
 class _Layer(nn.Sequential):

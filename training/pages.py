@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import pypdfium2
 
-from sheetreader.form.table import box as box_of
+from sheetreader.form.table.deal_table import box as box_of
 from sheetreader.model.reading import COLUMNS, SUITS, Column
 from sheetreader.model.sheet import HouseRules, Settings
 from sheetreader.output import blank

@@ -7,12 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sheetreader.recognition.strip import FAR, HEIGHT, NEAR, Framing
-from training import camera, pencil_marks
+from training import camera, pencil_marks, texts
 from training.camera import Plane, Rng
 from training.glyphs import Points
 from training.hand import Hand, stroke
 from training.pencil_marks import bounds_of
 from training.writing import TALL, Correction, Mark, Writing, place
+
+_SMALL_PRINT = ["pkt", "pkt.", "razem", "suma", "Razem:", "gra", "meld.", "x", "="]
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,28 @@ def _strays(width: float, rng: Rng) -> list[Points]:
     return found
 
 
+def _not_the_players(hand: Hand, canvas: Canvas, contrast: float, rng: Rng) -> Plane:
+    """The darkness of what means nothing: the back of the page, a fold, a small printed word in a corner."""
+    dark, (height, width) = np.zeros(canvas.shape, np.float32), canvas.shape
+    if rng.random() < 0.12:
+        back = place(hand, texts.number_cell(rng, canvas.cell_width / TALL), canvas.cell_width, rng).points
+        back[:] = back * (-1, 1) + (canvas.cell_width, 0) + rng.normal(0, 0.3 * TALL, 2)
+        rule = stroke((-0.3, (y := rng.random())), (width / TALL, y + rng.normal(0, 0.05))) * TALL
+        ghost = cv2.GaussianBlur(canvas.ink(np.concatenate([back, rule]), 1.8, rng), (0, 0), rng.uniform(1, 3))
+        dark[:] = ghost * contrast * rng.uniform(0.1, 0.35)
+    if rng.random() < 0.04:
+        angle = rng.choice([0, np.pi / 2]) + rng.normal(0, 0.15)
+        ys, xs = np.ogrid[:height, :width]
+        across = (ys - height * rng.random()) * np.cos(angle) + (xs - width * rng.random()) * np.sin(angle)
+        crease = np.exp(-((across / rng.uniform(1, 3)) ** 2)) * contrast * rng.uniform(0.1, 0.45)
+        dark = dark + (crease + (across > 0) * rng.uniform(0, 0.2)).astype(np.float32)
+    if rng.random() < 0.03:
+        word = camera.typeset(texts.pick(rng, _SMALL_PRINT), TALL * rng.uniform(0.12, 0.2), canvas.cell_width / 2, rng)
+        x = canvas.corner[0] + rng.choice([4, canvas.cell_width - 4 - word.shape[1]])
+        camera.paste(dark, word * rng.uniform(0.3, 0.8), x, canvas.corner[1] + rng.choice([4, TALL - 4 - len(word)]))
+    return np.asarray(dark, np.float32)
+
+
 def photographed(hand: Hand, writing: Writing, canvas: Canvas, rng: Rng, absent: float = 0.05) -> NDArray[np.uint8]:
     """The strip of paper, print and pencil together. Each rule is left out with probability `absent`."""
     width = canvas.cell_width
@@ -97,11 +121,16 @@ def photographed(hand: Hand, writing: Writing, canvas: Canvas, rng: Rng, absent:
     radius = max(radius, 0.45 * canvas.zoom)
     radius = 0.9 if hand.scanned else radius
     strokes = [writing.points, *_neighbours(hand, canvas, writing.size, rng), *_strays(width, rng)]
+    if hand.joined and not pencil and rng.random() < 0.4:  # a nib, broad one way and fine the other
+        nib = radius * rng.uniform(0.5, 1) * np.array([1, rng.normal(-0.3, 0.4)])
+        strokes, radius = [*strokes, writing.points + nib, writing.points - nib / 2], max(0.6 * radius, 0.9)
     if rng.random() < 0.025:  # traced over twice
         strokes.append(writing.points + rng.normal(0, 0.03 * writing.size, 2).astype(np.float32))
     cover = canvas.ink(np.concatenate(strokes), radius, rng, pencil) * contrast
     if writing.scan is not None:
         cover = np.maximum(cover, writing.scan * contrast)
+    if not gentle and len(writing.lines) == 1 and rng.random() < 0.08:  # soft graphite, smeared by a sleeve
+        cover = 1.4 * np.asarray(cv2.GaussianBlur(cover, (0, 0), writing.size * rng.uniform(0.03, 0.07)))
     if writing.corrected is not None:
         cover = _written_over(cover, canvas, writing.corrected, radius, contrast, rng)
     elif rng.random() < 0.1:  # an erased number, or one that shows through from the back
@@ -112,6 +141,7 @@ def photographed(hand: Hand, writing: Writing, canvas: Canvas, rng: Rng, absent:
         strength = contrast * rng.uniform(0.08, 0.32) if len(writing.points) else rng.uniform(0.03, 0.1)
         cover = np.maximum(cover, smear * strength)
     scene = camera.ruled_paper(canvas.shape, canvas.corner, rng, absent, gentle) * (1 - np.minimum(cover, 0.97))
+    scene *= 1 - _not_the_players(hand, canvas, contrast * (1 if len(writing.points) else 0.4), rng)
     if writing.printed is not None:
         scene *= 1 - writing.printed * rng.uniform(0.55, 0.95)
     return camera.photograph(scene, rng, writing.size, contrast, gentle)

@@ -1,6 +1,5 @@
 """Real numbers, each written in one go on paper, as ink that can be laid into a generated cell."""
 
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,10 +11,8 @@ from training import camera, glyphs
 from training.camera import Plane, Rng
 
 # How often a number is drawn from each file.
-NON_COMMERCIAL_SOURCES = {"crohme_french_strings": 0.5, "crohme_czech_strings": 0.05}
-UNCLEAR_LICENCE_SOURCES = {"strings_danish": 6.0, "strings_congo": 1.8, "strings_children": 0.8}
-RULED_SOURCES = {"strings_congo"}  # whole cells, with rules and neighbours of their own
-HELD_OUT_ONE_IN = 7  # books; where a file names no writers, every third number is held out
+SOURCES = {"strings_notaries": 1.0, "unipen_strings": 0.8}
+LONGEST = 5  # characters; a longer number is illegible in a cell
 MOST_MISSES = 3  # a number that is missed more often may be mislabelled
 
 
@@ -23,13 +20,7 @@ MOST_MISSES = 3  # a number that is missed more often may be mislabelled
 class Number:
     ink: NDArray[np.uint8]  # 0 on paper, 255 in the darkest stroke
     text: str
-    ruled: bool
-    is_tight: bool  # cut close round the digits
     misses: int = 0
-
-
-def is_held_out(writer: str, index: int, one_in: int = HELD_OUT_ONE_IN) -> bool:
-    return zlib.crc32(writer.encode()) % one_in == 0 if writer else index % 3 == 0
 
 
 def ink_of(image: NDArray[np.uint8], on_paper: bool) -> NDArray[np.uint8]:
@@ -37,24 +28,23 @@ def ink_of(image: NDArray[np.uint8], on_paper: bool) -> NDArray[np.uint8]:
     return np.asarray(255 * np.minimum(dark / max(np.quantile(dark[6:-6, 6:-6], 0.99), 0.02), 1), np.uint8)
 
 
-def load_source(folder: Path, source: str, held_out: bool) -> list[Number]:
+def load_source(folder: Path, source: str) -> list[Number]:
     with np.load(folder / f"{source}.npz") as data:
         fields = zip(data["images"], data["widths"], data["labels"], data["writers"], strict=True)
     on_paper = source.startswith("strings_")
-    one_in = HELD_OUT_ONE_IN if on_paper else glyphs.HELD_OUT_ONE_IN  # the same writers as their characters
     return [
-        Number(ink_of(image[:, :width], on_paper), str(label), source in RULED_SOURCES, not on_paper)
-        for index, (image, width, label, writer) in enumerate(fields)
-        if is_held_out(str(writer), index, one_in) == held_out
+        Number(ink_of(image[:, :width], on_paper), str(label))
+        for image, width, label, writer in fields
+        if len(label) <= LONGEST and not glyphs.is_held_out(str(writer))
     ]
 
 
 class Shelf:
     """Real numbers to draw from. Those that the network misread come back sooner."""
 
-    def __init__(self, folder: Path, sources: dict[str, float], held_out: bool) -> None:
-        self.files = [load_source(folder, source, held_out) for source in sources]
-        self.cumulative = np.cumsum(list(sources.values())) / sum(sources.values())
+    def __init__(self, folder: Path) -> None:
+        self.files = [load_source(folder, source) for source in SOURCES]
+        self.cumulative = np.cumsum(list(SOURCES.values())) / sum(SOURCES.values())
         self.hard: list[Number] = []
 
     def missed(self, number: Number) -> None:
@@ -74,7 +64,7 @@ def laid(
 ) -> Plane:
     """The number's ink on a canvas, `size` wide and high, as another hand with another pen might have left it."""
     height, width = number.ink.shape
-    slant, tilt = rng.normal(0, 0.04 if number.ruled else 0.16), rng.normal(0, 0.02 if number.ruled else 0.05)
+    slant, tilt = rng.normal(0, 0.2), rng.normal(0, 0.05)
     x = np.arange(shape[1], dtype=np.float32)[None] - np.float32(centre[0])
     y = np.arange(shape[0], dtype=np.float32)[:, None] - np.float32(centre[1])
     bend = np.float32(rng.uniform(0.3, 1.4))

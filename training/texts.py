@@ -21,6 +21,8 @@ def pick(rng: Rng, options: list[str] | str) -> str:
 
 
 def _number(rng: Rng) -> str:
+    if rng.random() < 0.1:  # a last zero is often small, and a first one thin
+        return str(10 * rng.integers(1, 20))
     return str(rng.integers(0, (10, 10, 30, 100, 100, 100, 140, 1000)[rng.integers(8)]))
 
 
@@ -58,6 +60,8 @@ def number_cell(rng: Rng, aspect: float) -> str:
         return "-"
     if aspect < 1.3 and (kind < 0.85 or aspect < 1):
         return str(rng.integers(0, 10 if rng.random() < 0.6 else 100 if aspect < 1.1 or kind < 0.7 else 1000))
+    if aspect > 2 and kind > 0.86:
+        return str(rng.integers(100, 10 ** rng.integers(3, 6)))
     if kind < 0.19:
         return pick(rng, ["# {}", "# {}", "# {}", "#{}", "{} #", "#"]).format(rng.integers(0, rng.choice([4, 100])))
     if kind < 0.25 and aspect > 1.7:

@@ -57,7 +57,7 @@ def doodles(kind: pencil_marks.Doodle, count: int, rng: Rng) -> Iterator[Image]:
 def real_words(path: Path, count: int, rng: Rng) -> Iterator[Image]:
     for image in rng.permutation(np.load(path)["images"])[:count]:
         canvas, tall = Canvas(int(rng.choice(WIDTHS[1:]))), TALL * rng.uniform(0.6, 0.9)
-        word = strings.Number(strings.ink_of(image, on_paper=True), "?", ruled=False, is_tight=True)
+        word = strings.Number(strings.ink_of(image, on_paper=True), "?")
         scan = strings.laid(word, canvas.shape, (canvas.shape[1] / 2, canvas.shape[0] / 2), (2 * tall, tall), rng)
         yield _strip(Writing(np.zeros((0, 2), np.float32), [], 0.6 * tall, scan=scan), canvas, rng)
 

@@ -15,7 +15,7 @@ from sheetreader.texts import Language, say
 
 if TYPE_CHECKING:
     from sheetreader.form.any_table import TableCell
-    from sheetreader.form.trace import Trace
+    from sheetreader.form.table.trace import Trace
     from sheetreader.photo.pages import Page
 
 app = typer.Typer()
@@ -46,7 +46,7 @@ class _Job:
 
     def __call__(self, page: "Page") -> tuple[Sheet | UnreadableError, dict[str, bytes]]:
         """The result, and its pictures by the endings of their names."""
-        from sheetreader.form.trace import Trace
+        from sheetreader.form.table.trace import Trace
         from sheetreader.reader import read_page
         from sheetreader.rules.check import check
 

@@ -8,13 +8,12 @@ import numpy as np
 
 from sheetreader.errors import UnreadableError
 from sheetreader.model.reading import Quad
-from sheetreader.recognition.cutting import BLANK, Patch, cut, strength
+from sheetreader.recognition.cutting import MARKED, Patch, cut, marked
 from sheetreader.recognition.looks import Texts, read_numbers
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.recognition.strip import MARGIN_X, MARGIN_Y
-from sheetreader.vision.grid import SEARCH_SIDES, Table, find_tables
-from sheetreader.vision.view import View
-from sheetreader.vision.warp import Image
+from sheetreader.vision.tables.grid import SEARCH_SIDES, Table, find_tables
+from sheetreader.vision.view import MappedView, View
 
 SURE = 0.93  # lower than on a sheet of 66, where the rules settle most of what the ink leaves open
 TURN_ODDS = 1.0  # most photos are upright already
@@ -33,17 +32,17 @@ class TableCell:
     quad: Quad
 
 
-def _upright(recognisers: Recognisers, gray: Image, tables: list[Table]) -> list[Table]:
+def _upright(recognisers: Recognisers, view: MappedView, tables: list[Table]) -> list[Table]:
     """The turn in which our network finds the writing upright, and the print recogniser finds it legible."""
     turns = [tables]
     for _ in range(3):
         turns.append([table.quarter_turned() for table in turns[-1]])
     patches = [Patch.of(table.warp, box) for table in tables for _, _, box in table.cells()]
-    inked = [patch for patch in patches if 0.2 < patch.aspect < 5 and strength(cut(gray, patch)) > 2 * BLANK]
+    inked = [patch for patch in patches if 0.2 < patch.aspect < 5 and marked(view.map.signs, patch) > MARKED]
     inked, scores = inked[:: len(inked) // TURN_SAMPLE + 1], []
     for _ in turns:
-        strips = [cut(gray, patch) for patch in inked]
-        own = [np.clip(output.upright, -6, 6) for output in recognisers.numbers[0].run(strips)]
+        strips = [cut(view.gray, patch) for patch in inked]
+        own = [np.clip(output.upright, -6, 6) for output in recognisers.numbers.run(strips)]
         theirs = [
             recognisers.printed.legibility(strip[MARGIN_Y + 1 : -MARGIN_Y - 1, MARGIN_X + 2 : -MARGIN_X - 2])
             for strip in strips[::2]
@@ -65,17 +64,29 @@ def _text(texts: Texts) -> tuple[str, float]:
     return spelling.get(best, best), weights[best] / (sum(weights.values()) + max(1 - sum(texts.values()), 0) + 1e-9)
 
 
-def _tables(recognisers: Recognisers, gray: Image) -> list[Table]:
+def _tables(view: MappedView) -> list[Table]:
     for side in SEARCH_SIDES:
-        if tables := [table for table in find_tables(gray, side=side) if len(list(table.cells())) >= FEWEST_CELLS]:
-            return _upright(recognisers, gray, tables)
+        if tables := [
+            table for table in find_tables(view.rules, side=side) if len(list(table.cells())) >= FEWEST_CELLS
+        ]:
+            return tables
     raise UnreadableError("no_grid")
 
 
+def _cell_pixels(tables: list[Table]) -> float:
+    """The shorter side of the usual cell."""
+    quads = np.array([Patch.of(table.warp, box).quad for table in tables for _, _, box in table.cells()])
+    return float(np.median(np.linalg.norm(quads - np.roll(quads, 1, axis=1), axis=2).min(1)))
+
+
 def read_cells(recognisers: Recognisers, view: View) -> list[TableCell]:
-    tables = _tables(recognisers, view.gray)
+    view = recognisers.mapper.mapped(view)
+    tables = _tables(view)
+    if (closer := recognisers.mapper.closer(view, _cell_pixels(tables))) is not view:
+        view, tables = closer, _tables(closer)
+    tables = _upright(recognisers, view, tables)
     places = [(i, row, column, Patch.of(t.warp, box)) for i, t in enumerate(tables) for row, column, box in t.cells()]
-    texts = map(_text, read_numbers(recognisers, view.gray, [place[3] for place in places]))
+    texts = map(_text, read_numbers(recognisers, view.front, [place[3] for place in places], view.map.signs))
     return [
         TableCell(table, row, column, text, confidence, confidence < SURE or "?" in text, view.quad(patch.quad))
         for (table, row, column, patch), (text, confidence) in zip(places, texts, strict=True)

@@ -24,6 +24,11 @@ def key(name: str) -> str:
     return folded.removesuffix(".") or folded
 
 
+def plain(text: str) -> str:
+    """Lower-case letters and digits without accents."""
+    return "".join(c for c in unicodedata.normalize("NFD", text.lower().replace("ł", "l")) if c.isalnum())
+
+
 def alphabetical(name: str) -> tuple[str, ...]:
     """A sorting key that puts Ł after L and Ś after S, whatever the system's locale."""
     return tuple(

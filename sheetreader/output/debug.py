@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from sheetreader.form.table import DealTable, box
-from sheetreader.form.trace import Trace
+from sheetreader.form.table.deal_table import DealTable, box
+from sheetreader.form.table.trace import Trace
 from sheetreader.model.reading import Quad, Reading
 from sheetreader.output.fonts import font_file
-from sheetreader.vision.ruling import Ruling
-from sheetreader.vision.view import View
+from sheetreader.vision.tables.ruling import Ruling
+from sheetreader.vision.view import MappedView, View
 from sheetreader.vision.warp import Floats, corners
 
 RED, GREEN, BLUE, VIOLET, AMBER = "#d01818", "#08852d", "#0b4fde", "#a020b0", "#d98a00"
@@ -30,6 +30,13 @@ class _Drawing:
         self.draw.text(inside[0].tolist(), label, colour, self.font, stroke_width=2, stroke_fill="white")
 
 
+def _map(view: MappedView) -> Image.Image:
+    """Pencil is red, print green, rules blue, and what covers the paper grey."""
+    page = view.map
+    marks = np.dstack([page.pencil.pixels, page.text.pixels, page.rule.pixels])
+    return Image.fromarray(np.maximum(marks, page.cover.pixels[..., None] // 2))
+
+
 def _seeds(view: View, trace: Trace) -> Image.Image:
     drawing = _Drawing(view.gray)
     for number, seed in enumerate(trace.seeds, 1):
@@ -39,7 +46,7 @@ def _seeds(view: View, trace: Trace) -> Image.Image:
 
 def _ruling(ruling: Ruling) -> Image.Image:
     """Lines of the run are green, or amber where they were made up; the others are red."""
-    flat, drawing = ruling.flat, _Drawing(ruling.flat.picture)
+    flat, drawing = ruling.flat, _Drawing(255 - ruling.flat.picture)
     left, right = (x - flat.left for x in ruling.across)
     for line in ruling.lines:
         drawing.draw.line((0, line.at - flat.top, left, line.at - flat.top), RED, 2)
@@ -105,6 +112,7 @@ def _reading(view: View, reading: Reading) -> Image.Image:
 def stage_pictures(trace: Trace) -> Iterator[tuple[str, Image.Image]]:
     """Numbered names with their pictures, for the stages that were reached."""
     if trace.photo:
+        yield "0-map", _map(trace.photo)
         yield "1-seeds", _seeds(trace.photo, trace)
     for number, ruling in enumerate(trace.rulings, 1):
         yield f"2-rows-{number}", _ruling(ruling)

@@ -3,10 +3,18 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sheetreader.vision.warp import Floats
 
 NEGLIGIBLE = 5e-5  # of the likeliest text's probability
+
+
+def best_path(frames: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The classes that the likeliest class of each frame spells, and the frame at which each begins."""
+    path = frames.argmax(1)
+    times = np.flatnonzero((path != 0) & (np.diff(path, prepend=0) != 0))
+    return path[times], times
 
 
 def search(frames: Floats, alphabet: Sequence[str], width: int = 16) -> dict[str, float]:

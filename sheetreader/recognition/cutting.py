@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from sheetreader.recognition.strip import (
-    FAINTEST_INK,
     HEIGHT,
     MARGIN_X,
     MARGIN_Y,
@@ -15,18 +15,18 @@ from sheetreader.recognition.strip import (
     STROKE,
     Framing,
     darkness,
-    inside,
     width_for,
 )
-from sheetreader.vision.warp import Box, Floats, Image, Warp, corners
+from sheetreader.vision.page_map import Plane
+from sheetreader.vision.warp import Box, Floats, Image, Span, Warp, corners
 
-BLANK = 0.05  # ink strength below which a cell is not worth a look
-RULE_RESIDUE = 0.03  # darkness that an uneven rule may leave when it is taken out
-SPILT_INK = 0.45  # of the darkness of the cell's own strokes
+MARKED = 0.5  # the probability from which the map of the page counts as showing a mark
+FAINTLY_MARKED = 0.3
+CLEAR_ROWS = 4  # pixels of a strip beside each level rule, which the neighbours' writing often reaches
+LOWEST_DIGIT = 10  # pixels of a strip
+ROOM, LEAST_ROOM = 14, 3  # pixels of a strip
 FAINTEST_SQUARES = 0.03  # the darkness of the lines of squared paper
 DARKEST_SQUARES = 0.5  # of the darkness of the cell's own strokes
-_RULE_ROWS = [1, MARGIN_Y + 3, -MARGIN_Y - 4, -2]  # on either side of each level rule
-_BESIDE_RULES = np.r_[MARGIN_X + 1 : MARGIN_X + 6, -MARGIN_X - 6 : -MARGIN_X - 1]  # columns
 
 
 @dataclass(frozen=True)
@@ -60,40 +60,56 @@ def cut(gray: Image, patch: Patch, stretch: float = 1.0, zoom: float = 1.0, fram
     return cv2.resize(strip, (width, HEIGHT), interpolation=cv2.INTER_AREA)
 
 
-def _without_rules(dark: Floats) -> Floats:
-    """The darkness less the printed rules: what runs along a whole row, or through both level rules."""
-    ink = dark - np.partition(dark, dark.shape[1] // 3, axis=1)[:, [dark.shape[1] // 3]]
-    ends = cv2.dilate(ink[_RULE_ROWS], np.ones((1, 3), np.uint8))  # a rule may lean by a pixel
-    upright = np.maximum(np.minimum(ends[0], ends[3]), np.minimum(ends[1], ends[2]))
-    return np.asarray(ink - np.maximum(upright, 0))
+def _cut_plane(plane: Plane, patch: Patch) -> Image:
+    return cut(plane.pixels, Patch((patch.quad + 0.5) * plane.scale - 0.5, patch.aspect))
 
 
-def _softened(strip: Image) -> Floats:
-    return np.asarray(cv2.blur(darkness(strip), (2, 2)), np.float32)
+def marked(plane: Plane, patch: Patch) -> float:
+    """The probability that a cell holds a stroke of this kind, which is more than a speck or a neighbour's tip."""
+    inner = _cut_plane(plane, patch)[MARGIN_Y + CLEAR_ROWS : -MARGIN_Y - CLEAR_ROWS, MARGIN_X + 1 : -MARGIN_X - 1]
+    return float(np.partition(inner, -STROKE, axis=None)[-STROKE] / 255)
 
 
-def _darkest(dark: Floats) -> float:
-    return float(np.partition(dark, -STROKE, axis=None)[-STROKE])
+def pieces(plane: Plane, patch: Patch) -> list[Span]:
+    """From where to where in its strip each piece of a cell's own writing stands. A piece is the cell's if it is as
+    tall as a small digit and has its middle there. One that leaves the strip is a neighbour's, or a mark of the row."""
+    inked = (_cut_plane(plane, patch) > 255 * MARKED).astype(np.uint8)
+    found = []
+    for left, top, width, height, _ in cv2.connectedComponentsWithStats(inked)[2][1:].tolist():
+        right, bottom = left + width, top + height
+        is_whole = left > 0 and top > 0 and right < inked.shape[1] and bottom < HEIGHT
+        is_inside = MARGIN_X < (left + right) / 2 < inked.shape[1] - MARGIN_X
+        if is_whole and is_inside and height >= LOWEST_DIGIT:
+            found.append((left, right))
+    return found
 
 
-def strength(strip: Image) -> float:
-    """The darkness of the cell's strokes above the paper's grain, also of a 1 that hugs an upright rule. The grain is
-    taken from the lightest pixels, since in a small or crowded cell most are ink."""
-    dark = _softened(strip)
-    clear = np.sort(inside(dark))
-    lightest, light = clear[len(clear) // 10], clear[3 * len(clear) // 10]
-    grain = 2.4 * (light - lightest)
-    found = float(clear[-STROKE] - light - grain)
-    if found > BLANK:
-        return found
-    beside_rules = _without_rules(dark)[MARGIN_Y + 4 : -MARGIN_Y - 4, _BESIDE_RULES]
-    return max(found, _darkest(beside_rules) - float(grain) - RULE_RESIDUE)
+def close_round(gray: Image, plane: Plane, patch: Patch) -> Image:
+    """The part of a cell that its writing takes, with a little room around it, as high as a strip."""
+    inked = _cut_plane(plane, patch) > 255 * FAINTLY_MARKED
+    cell = MARGIN_X, MARGIN_Y, inked.shape[1] - MARGIN_X, HEIGHT - MARGIN_Y
+    columns = MARGIN_X + np.flatnonzero(
+        inked[MARGIN_Y + CLEAR_ROWS : -MARGIN_Y - CLEAR_ROWS, MARGIN_X:-MARGIN_X].any(0)
+    )
+    left, right = _with_room(columns, ROOM, (cell[0] + 2, cell[2] - 2))
+    rows = MARGIN_Y + np.flatnonzero(inked[MARGIN_Y:-MARGIN_Y, int(left) : int(right)].any(1))
+    top, bottom = _with_room(rows, len(rows) / 4, (cell[1] + 1, cell[3] - 1))
+    to_photo = cv2.getPerspectiveTransform(corners(cell).astype(np.float32), patch.quad.astype(np.float32))
+    quad = cv2.perspectiveTransform(corners((left, top, right, bottom))[None], to_photo)[0]
+    return cut(gray, Patch(quad, (right - left) / (bottom - top)), framing=Framing(0, 0))
 
 
-def spills(strip: Image) -> bool:
-    """Whether writing stands on both sides of one of the cell's rules, so that the strip may not show all of it."""
-    dark = _softened(strip)
-    inked = _without_rules(dark) > SPILT_INK * max(_darkest(inside(dark)), FAINTEST_INK)
+def _with_room(places: NDArray[np.intp], room: float, rules: Span) -> Span:
+    """From the first place to the last with `room` on either side, but within the rules if the writing is."""
+    if not len(places):
+        return rules
+    first, last = float(places[0]), float(places[-1] + 1)
+    return min(max(first - room, rules[0]), first - LEAST_ROOM), max(min(last + room, rules[1]), last + LEAST_ROOM)
+
+
+def spills(plane: Plane, patch: Patch) -> bool:
+    """Whether writing stands on both sides of one of the cell's rules, so that its strip may not show all of it."""
+    inked = _cut_plane(plane, patch) > 255 * MARKED
     for side in (inked, inked[::-1]):
         outside = np.convolve(side[: MARGIN_Y - 2].any(0), np.ones(7), "same") > 0
         if (outside & side[MARGIN_Y + 2 : MARGIN_Y + 5].any(0))[MARGIN_X:-MARGIN_X].any():
@@ -103,6 +119,10 @@ def spills(strip: Image) -> bool:
         side[:, : MARGIN_X - 1].sum() >= STROKE / 2 and side[:, MARGIN_X + 1 : 2 * MARGIN_X].sum() >= STROKE / 2
         for side in (rows, rows[:, ::-1])
     )
+
+
+def _darkest(dark: Floats) -> float:
+    return float(np.partition(dark, -STROKE, axis=None)[-STROKE])
 
 
 def _level_lines(dark: Floats) -> Floats:

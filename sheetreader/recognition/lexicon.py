@@ -1,18 +1,17 @@
 """Matches a line of handwriting against a list of words, with the project's own network and the print recogniser."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
-from sheetreader.recognition import ctc
+from sheetreader.model.names import plain
+from sheetreader.recognition import ctc, voice
 from sheetreader.recognition.cutting import Patch, cut
 from sheetreader.recognition.looks import read_numbers
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.recognition.strip import MARGIN_X, WORD_ALPHABET
-from sheetreader.recognition.tesseract import plain
 from sheetreader.vision.warp import Floats, Image
 
 ALPHABET = WORD_ALPHABET
@@ -26,10 +25,7 @@ _ALIASES = (
     ("|", "l"),
     *((c, "") for c in "._-,:'"),
 )
-DIGITS = "_0123456789"
-DIGIT_ALIASES = (*zip("OoIl|ZzSs", "001112255", strict=True), *((char, "") for char in " .,_"))
 PLAIN_NUMBER = 0.995
-DOUBT = 1e-3  # the probability that a reader is wrong, however sure it is
 
 
 def transcribe(recognisers: Recognisers, gray: Image, patch: Patch) -> list[Floats]:
@@ -62,8 +58,7 @@ def _classes(word: str) -> list[int]:
 
 
 def likeliest(frames: Floats) -> list[int]:
-    path = frames.argmax(1)
-    return list(path[(path != 0) & (np.diff(path, prepend=0) != 0)])
+    return list(ctc.best_path(frames)[0])
 
 
 def spelling(frames: Floats) -> str:
@@ -93,11 +88,7 @@ def fits(transcripts: Sequence[Floats], words: Sequence[str]) -> Floats:
 
 def number_fits(recognisers: Recognisers, gray: Image, patch: Patch, numbers: Sequence[str]) -> Floats:
     """How well each number fits the ink, to the number network and the print recogniser together."""
-    own: dict[str, float] = defaultdict(float)
-    for text, p in read_numbers(recognisers, gray, [patch])[0].items():
-        own[re.sub(r"[#,\s]", "", text)] += p
-    if max(own.get(number, 0) for number in numbers) > PLAIN_NUMBER:
-        return np.array([own.get(number, 0) for number in numbers])
-    frames = recognisers.printed.frames(cut(gray, patch)[3:-3, MARGIN_X:-MARGIN_X], DIGITS, DIGIT_ALIASES)
-    printed = ctc.likelihoods(frames, [[DIGITS.index(digit) for digit in number] for number in numbers])
-    return np.asarray(np.sqrt((printed + DOUBT) * (np.array([own.get(number, 0) for number in numbers]) + DOUBT)))
+    texts = read_numbers(recognisers, gray, [patch])[0]
+    if max(texts.values(), default=0) < PLAIN_NUMBER and voice.can_help(texts):
+        texts = voice.weighed(texts, voice.heard(recognisers.printed, cut(gray, patch)[3:-3, MARGIN_X:-MARGIN_X]))
+    return np.array([sum(p for text, p in texts.items() if re.sub(r"[#,\s]", "", text) == each) for each in numbers])

@@ -6,35 +6,39 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sheetreader.recognition import ctc
-from sheetreader.recognition.cutting import BLANK, Patch, cut, is_squared, spills, strength, without_squares
-from sheetreader.recognition.hand import Hand
+import numpy as np
+
+from sheetreader.recognition import ctc, voice
+from sheetreader.recognition.cutting import Patch, close_round, cut, is_squared, marked, pieces, spills, without_squares
+from sheetreader.recognition.hand import Hands
 from sheetreader.recognition.networks import Network, Output
 from sheetreader.recognition.recognisers import Recognisers
-from sheetreader.recognition.strip import FAR, NEAR, NUMBER_ALPHABET, WORD_ALPHABET, Framing
-from sheetreader.vision.warp import Floats, Image
+from sheetreader.recognition.strip import FAR, NEAR, NUMBER_ALPHABET, STRIDE, WORD_ALPHABET, Framing
+from sheetreader.vision.page_map import Plane
+from sheetreader.vision.warp import Floats, Image, Span
 
 Texts = dict[str, float]  # as the network spells them, "#" and "?" included, with their probabilities
 
+SURELY_BARE, SURELY_MARKED = 0.1, 0.6  # by the map of the page; between them a cell may be either
 PLAIN = 0.995  # a first look at numbers that is this sure gets no second
 PLAIN_WORD = 0.97
-OTHER_LOOKS = ((1.15, 1.15), (0.88, 0.9))  # stretch and zoom
-AGREED = 0.99  # pooled looks that are this sure get no more
+AGREED = 0.98  # pooled looks that are this sure need no other voice
 STRUCK = 0.005  # with this much probability of a strike-out, a line of squared paper is suspected
 VETO = 0.002
+NEAR_A_SIGN = 4  # pixels of a strip, between a piece of writing and the place of a sign that was read for it
+INCOMPLETE = 0.5  # the weight that is left to readings which leave a piece of writing out
 _RUNS = re.compile(r"([?#])(?:\n?\1)+")  # a long word or strike-out may be spelt with several signs
 
 
 class Look(NamedTuple):
-    network: int  # 0 or 1
     stretch: float = 1.0
     zoom: float = 1.0
     framing: Framing = NEAR
 
 
-# The looks after the first, in rounds: at a cell whose writing keeps within its rules, and at one whose does not.
-NEAR_ROUNDS = ((Look(1),), (Look(0, 1.15, 1.15), Look(0, 0.88, 0.9)))
-FAR_ROUNDS = ((Look(0, framing=FAR),), (Look(1), Look(0, 1.2, framing=FAR), Look(0, 1.15, 1.15)))
+# The looks after the first: at a cell whose writing keeps within its rules, and at one whose does not.
+NEAR_LOOKS = Look(1.15, 1.15), Look(0.88, 0.9)
+FAR_LOOKS = Look(framing=FAR), Look(1.2, framing=FAR), Look(1.15, 1.15)
 
 
 def spell(frames: Floats, alphabet: str) -> Texts:
@@ -60,45 +64,71 @@ def _surest(texts: Texts) -> float:
     return max(texts.values(), default=0)
 
 
-def _inked(gray: Image, patches: Sequence[Patch]) -> dict[int, Image]:
-    return {i: strip for i, patch in enumerate(patches) if strength(strip := cut(gray, patch)) > BLANK}
+def _chances(written: Plane | None, patches: Sequence[Patch]) -> dict[int, float]:
+    """For the cells that may hold writing, the probability that they do. Without a map, all do."""
+    marks = [marked(written, patch) if written else 1.0 for patch in patches]
+    return {
+        index: min((mark - SURELY_BARE) / (SURELY_MARKED - SURELY_BARE), 1)
+        for index, mark in enumerate(marks)
+        if mark > SURELY_BARE
+    }
 
 
-def read_words(recognisers: Recognisers, gray: Image, patches: Sequence[Patch]) -> list[Texts]:
-    strips, found = _inked(gray, patches), [{"": 1.0} for _ in patches]
-    for index, first in zip(strips, recognisers.words.run(list(strips.values())), strict=True):
-        found[index] = spell(first.frames, WORD_ALPHABET)
-        if _surest(found[index]) < PLAIN_WORD:
-            others = recognisers.words.run([cut(gray, patches[index], *view) for view in OTHER_LOOKS])
-            found[index] = _pooled([found[index], *(spell(other.frames, WORD_ALPHABET) for other in others)])
-    return found
+def _or_nothing(texts: Texts, chance: float) -> Texts:
+    """What is read in a cell that holds writing with this probability."""
+    if chance == 1:
+        return texts
+    return {text: p * chance for text, p in texts.items()} | {"": texts.get("", 0) * chance + 1 - chance}
 
 
-def _look(network: Network, gray: Image, patch: Patch, look: Look, on_squares: bool) -> Output:
-    strip = cut(gray, patch, look.stretch, look.zoom, look.framing)
+def _leaves_out(frames: Floats, writing: Sequence[Span]) -> bool:
+    """Whether there is a piece of writing at which nothing was read."""
+    places = STRIDE * (np.flatnonzero(frames[:, :, 0].min(0) < 0.5) + 0.5)
+    return any(not ((left - NEAR_A_SIGN < places) & (places < right + NEAR_A_SIGN)).any() for left, right in writing)
+
+
+def _look(network: Network, gray: Image, patch: Patch, look: Look, on_squares: bool = False) -> Output:
+    strip = cut(gray, patch, *look)
     return network.run([without_squares(strip, look.framing) if on_squares else strip], look.framing)[0]
 
 
-def read_numbers(recognisers: Recognisers, gray: Image, patches: Sequence[Patch]) -> list[Texts]:
-    """The cells of one sheet belong in one call, where they tell of each other's hand. The first network reads them
-    all; more looks, and the second network, are spent only on a cell that is not plain yet."""
-    strips, found = _inked(gray, patches), [{"": 1.0} for _ in patches]
-    networks = recognisers.numbers[0], recognisers.numbers[-1]
-    outputs = dict(zip(strips, networks[0].run(list(strips.values())), strict=True))
-    hand = Hand(list(outputs.values()))
-    for cell, (index, output) in enumerate(outputs.items()):
-        found[index], runs_over = spell(output.frames, NUMBER_ALPHABET), spills(strips[index])
-        struck = sum(p for text, p in found[index].items() if "#" in text)
-        on_squares = struck > STRUCK and is_squared(strips[index])
-        if _surest(found[index]) >= PLAIN and not runs_over and not on_squares:
-            continue
-        first = _look(networks[0], gray, patches[index], Look(0), on_squares) if on_squares else output
-        views = [spell(hand.frames(first, cell), NUMBER_ALPHABET)]
-        for looks in FAR_ROUNDS if runs_over else NEAR_ROUNDS:
-            for look in looks:
-                other = _look(networks[look.network], gray, patches[index], look, on_squares)
-                views.append(spell(other.frames if look.network else hand.frames(other, cell), NUMBER_ALPHABET))
-            found[index] = _pooled(views)
-            if _surest(found[index]) >= AGREED:
-                break
+def read_words(recognisers: Recognisers, gray: Image, patches: Sequence[Patch], written: Plane) -> list[Texts]:
+    chances, found = _chances(written, patches), [{"": 1.0} for _ in patches]
+    for index, first in zip(chances, recognisers.words.run([cut(gray, patches[i]) for i in chances]), strict=True):
+        texts = spell(first.frames, WORD_ALPHABET)
+        if _surest(texts) < PLAIN_WORD:
+            others = [_look(recognisers.words, gray, patches[index], look) for look in NEAR_LOOKS]
+            texts = _pooled([texts, *(spell(other.frames, WORD_ALPHABET) for other in others)])
+        found[index] = _or_nothing(texts, chances[index])
+    return found
+
+
+def read_numbers(
+    recognisers: Recognisers,
+    gray: Image,
+    patches: Sequence[Patch],
+    written: Plane | None = None,
+    writers: Sequence[int] = (),
+) -> list[Texts]:
+    """The cells of one sheet belong in one call, where they tell of each other's hand. `writers` says whose each cell
+    probably is. More looks, and the print recogniser's voice, are spent only on a cell that is not plain yet."""
+    network, chances, found = recognisers.numbers, _chances(written, patches), [{"": 1.0} for _ in patches]
+    strips = {index: cut(gray, patches[index]) for index in chances}
+    outputs = dict(zip(strips, network.run(list(strips.values())), strict=True))
+    hands = Hands(outputs, writers or [0] * len(patches))
+    for index, first in outputs.items():
+        patch, texts = patches[index], spell(first.frames, NUMBER_ALPHABET)
+        runs_over = written is not None and spills(written, patch)
+        on_squares = sum(p for text, p in texts.items() if "#" in text) > STRUCK and is_squared(strips[index])
+        if _surest(texts) < PLAIN or runs_over or on_squares:
+            looks = [_look(network, gray, patch, Look(), on_squares) if on_squares else first]
+            looks += [
+                _look(network, gray, patch, look, on_squares) for look in (FAR_LOOKS if runs_over else NEAR_LOOKS)
+            ]
+            texts = _pooled([spell(hands.frames(look, index), NUMBER_ALPHABET) for look in looks])
+        if written and _surest(texts) < AGREED and voice.can_help(texts):
+            texts = voice.weighed(texts, voice.heard(recognisers.printed, close_round(gray, written, patch)))
+        if written and _leaves_out(first.frames, pieces(written, patch)):
+            texts = {text: p if "#" in text or "?" in text else p * INCOMPLETE for text, p in texts.items()}
+        found[index] = _or_nothing(texts, chances[index])
     return found

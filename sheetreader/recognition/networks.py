@@ -4,6 +4,7 @@ import os
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from sheetreader.system.host import Session, host
 from sheetreader.vision.warp import Floats, Image
 
 BATCH = 4  # strips in one call
+_STARTING = threading.Lock()
 
 
 class Model:
@@ -31,14 +33,25 @@ class Model:
         return self._session
 
 
-def _single_threaded_session(source: Path | bytes) -> Any:
+@cache
+def _runtime() -> Any:
+    """With one pool of memory for all networks, so that the others use what the map has needed."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
+    kind, memory = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, onnxruntime.OrtMemType.DEFAULT
+    onnxruntime.create_and_register_allocator(onnxruntime.OrtMemoryInfo("Cpu", kind, 0, memory), None)
+    return onnxruntime
+
+
+def _single_threaded_session(source: Path | bytes) -> Any:
+    with _STARTING:
+        onnxruntime = _runtime()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # a pattern would be kept for every width of cell
+    options.add_session_config_entry("session.use_env_allocators", "1")
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(source, options, providers=["CPUExecutionProvider"])
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from sheetreader.recognition import ctc
 from sheetreader.recognition.networks import Model
 from sheetreader.vision.warp import Floats, Image
 
@@ -46,14 +47,8 @@ class PrintRecogniser(Model):
         output = self.session().run(None, {"x": line[None, None]})[0][0]
         return np.asarray(output[: width // STRIDE + 1] @ self._folding(alphabet, aliases))
 
-    def text(self, picture: Image, height: int = HEIGHT) -> str:
-        """The likeliest plain letters and digits."""
-        if picture.shape[1] <= 4:
-            return ""
-        path = self.frames(picture, _LETTERS, height=height).argmax(1)
-        return "".join(_LETTERS[c] for c in path[(path != 0) & (np.diff(path, prepend=0) != 0)])
-
     def legibility(self, picture: Image) -> float:
         """About the number of letters and digits that are read surely, up to 3."""
         seen = self.frames(picture, _LETTERS)
-        return min(float((seen[:, 1:].max(1) ** 8)[np.diff(seen.argmax(1), prepend=0) != 0].sum()), 3)
+        classes, times = ctc.best_path(seen)
+        return min(float((seen[times, classes] ** 8).sum()), 3)

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from sheetreader.recognition import tesseract
+from sheetreader.recognition.mapper import Mapper
 from sheetreader.recognition.networks import Network
 from sheetreader.recognition.printed import PrintRecogniser
 from sheetreader.vision.warp import Image
@@ -18,7 +19,8 @@ MODELS = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parent / "models"
 
 @dataclass(frozen=True)
 class Recognisers:
-    numbers: tuple[Network, ...]  # trained apart, so that one often doubts where the other is sure and wrong
+    mapper: Mapper
+    numbers: Network
     words: Network
     printed: PrintRecogniser
     second_reader: Callable[[Image], list[tesseract.Word] | None] | None = None  # of print; it starts a program
@@ -26,7 +28,7 @@ class Recognisers:
 
     def load(self) -> None:
         """Ahead of their first use."""
-        for model in (self.printed, self.numbers[0], self.words, *self.numbers[1:]):  # in the order of need
+        for model in (self.mapper, self.printed, self.numbers, self.words):  # in the order of need
             model.session()
 
 
@@ -42,7 +44,8 @@ def version_of(files: list[Path]) -> str:
 @cache
 def shipped() -> Recognisers:
     return Recognisers(
-        numbers=(Network(MODELS / "numbers.onnx"), Network(MODELS / "numbers2.onnx")),
+        mapper=Mapper(MODELS / "map.onnx"),
+        numbers=Network(MODELS / "numbers.onnx"),
         words=Network(MODELS / "words.onnx"),
         printed=PrintRecogniser(MODELS / "print.onnx"),
         second_reader=tesseract.words,

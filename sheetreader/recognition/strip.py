@@ -11,6 +11,7 @@ MARGIN_Y = 5  # pixels kept above and below the cell, for strokes that cross its
 MARGIN_X = 8
 CELL_HEIGHT = HEIGHT - 2 * MARGIN_Y
 MIN_WIDTH, MAX_WIDTH = 48, 480
+STRIDE = 4  # pixels of a strip to each frame that a network gives
 STROKE = 12  # pixels; fewer dark ones are a speck
 FAINTEST_INK = 0.14  # share of the paper's brightness; anything paler is not amplified to full ink
 

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import unicodedata
 from dataclasses import dataclass
 
 from PIL.Image import fromarray
@@ -22,11 +21,6 @@ _USUAL_FOLDERS = (
 class Word:
     text: str
     box: Box
-
-
-def plain(text: str) -> str:
-    """Lower-case letters and digits without accents, so that English language data serves too."""
-    return "".join(c for c in unicodedata.normalize("NFD", text.lower().replace("ł", "l")) if c.isalnum())
 
 
 def program() -> str | None:

@@ -1,1 +1,1 @@
-"""Finds ruled tables in a picture. Nothing here knows the game."""
+"""What a photo of any paper shows. Nothing here knows the game."""

@@ -1,10 +1,9 @@
-"""Which cells are looked at, and what is read in generated ones."""
+"""What is read in generated cells."""
 
 import cv2
 import numpy as np
 import pytest
 
-from sheetreader.recognition.cutting import BLANK, spills, strength
 from sheetreader.recognition.strip import HEIGHT, MARGIN_X, MARGIN_Y
 from training import pencil_marks, unfamiliar
 from training.glyphs import Bank
@@ -25,28 +24,6 @@ def cell(text="", ink=60, rule=1, blur=0.6, grain=2):
     return np.clip(cv2.GaussianBlur(strip, (0, 0), blur) + noise, 0, 255).astype(np.uint8)
 
 
-@pytest.mark.parametrize("looks", [{}, {"ink": 150}, {"ink": 120, "rule": 3, "blur": 1.2}])
-def test_a_crowded_or_pale_cell_is_written(looks):
-    assert strength(cell("38", **looks)) > BLANK
-
-
-@pytest.mark.parametrize("grain", [0, 2, 8])
-def test_grain_is_no_writing(grain):
-    assert strength(cell(grain=grain)) < BLANK
-
-
-@pytest.mark.parametrize("x", [MARGIN_X + 2, MARGIN_X + 3, 48 - MARGIN_X - 3])
-def test_a_thin_one_beside_a_rule_is_written(x):
-    strip = cell(grain=1)
-    strip[14:34, x] = 120
-    assert strength(strip) > BLANK
-
-
-@pytest.mark.parametrize("rule", [1, 2])
-def test_a_rule_is_no_writing(rule):
-    assert strength(cell(rule=rule)) < BLANK
-
-
 @pytest.mark.parametrize(("struck", "spelt"), [(False, "3"), (True, "#")])
 def test_a_line_of_squared_paper_strikes_nothing_out(struck, spelt):
     strip = cell("3", ink=90, grain=1).astype(float)
@@ -56,13 +33,6 @@ def test_a_line_of_squared_paper_strikes_nothing_out(struck, spelt):
         strip[26:28] = 90
     [texts] = unfamiliar.read_strips([strip.astype(np.uint8)])
     assert max(texts, key=texts.get) == spelt
-
-
-def test_writing_over_a_rule_is_noticed():
-    within, across, down = cell("3"), cell("3"), cell("3")
-    cv2.ellipse(across, (40, 24), (6, 10), 0, 0, 360, 60)
-    cv2.line(down, (32, 20), (28, 47), 60, 2)
-    assert [spills(strip) for strip in (within, across, down)] == [False, True, True]
 
 
 def readings(text, drawn=None, width=88, tall=0.5):

@@ -8,12 +8,12 @@ import cv2
 import numpy as np
 import pytest
 
-from sheetreader.form import box_words
-from sheetreader.form.area import Area
-from sheetreader.form.box import read_box
-from sheetreader.form.day import find_day
-from sheetreader.form.margins import read_margins
-from sheetreader.form.players import read_names
+from sheetreader.form.margins.area import Area
+from sheetreader.form.margins.day import find_day
+from sheetreader.form.margins.house_rules import wording
+from sheetreader.form.margins.house_rules.reading import read_box
+from sheetreader.form.margins.names import read_names
+from sheetreader.form.margins.reading import read_margins
 from sheetreader.recognition import tesseract
 from sheetreader.recognition.recognisers import shipped
 from sheetreader.vision.view import View
@@ -29,6 +29,10 @@ RULES = {
     "game_to": 11,
 }
 LAST_YEAR = datetime.date.today().year - 1
+
+
+def mapped(gray):
+    return shipped().mapper.mapped(View.of(gray))
 
 
 def box_of(made, recognisers=None):
@@ -77,7 +81,7 @@ def test_a_rule_is_right_or_asked_about_and_most_are_right():
     for seed in range(6):
         made = example(seed)
         found = box_of(made)
-        for rule in set(box_words.PRINTED_RULES) - set(found.unread):
+        for rule in set(wording.PRINTED_RULES) - set(found.unread):
             assert found.marked.get(rule) == made.rules.get(rule), (seed, rule)
         read, marked = read + len(found.marked), marked + len(made.rules)
     assert read > marked / 2
@@ -94,14 +98,14 @@ def test_the_quad_shows_the_box():
     quad = np.array(box_of(made).quad, np.int32)
     covered = cv2.fillConvexPoly(made.view.gray.copy(), quad, int(np.median(made.view.gray[tuple(quad[0, ::-1])])))
     assert cv2.contourArea(quad) < 0.3 * covered.size
-    assert box_of(replace(made, view=View.of(covered))).marked == {}
+    assert box_of(replace(made, view=mapped(covered))).marked == {}
 
 
 @pytest.mark.parametrize("share", [0.05, 0.3, 0.6])
 def test_rules_that_the_photo_cuts_off_are_unread(share):
     made = example(1, Plan("boxes", "below", RULES))
     ys = np.array(box_of(made).quad)[:, 1]
-    found = box_of(replace(made, view=View.of(made.view.gray[: round(ys.min() + share * np.ptp(ys))])))
+    found = box_of(replace(made, view=mapped(made.view.gray[: round(ys.min() + share * np.ptp(ys))])))
     assert found.unread
     assert found.marked == {rule: value for rule, value in RULES.items() if rule not in found.unread}
 
@@ -111,15 +115,15 @@ def test_rules_that_the_photo_cuts_off_are_unread(share):
 def test_a_pencil_that_lies_on_the_box_makes_no_rule_wrong(style, x):
     made = example(1, Plan(style, "below", RULES))
     ends = made.table.warp.to_photo([[x, made.table.bottom + 12], [x + 2, made.table.bottom + 70]]).astype(int).tolist()
-    found = box_of(replace(made, view=View.of(cv2.line(made.view.gray.copy(), *ends, 70, 60))))
+    found = box_of(replace(made, view=mapped(cv2.line(made.view.gray.copy(), *ends, 70, 60))))
     assert found.marked == {rule: value for rule, value in RULES.items() if rule not in found.unread}
     assert found.quad and (found.marked or style == "boxes")  # there the pencil lies on the ticks themselves
 
 
 def test_a_photo_that_shows_nothing_around_the_table_leaves_all_unread():
     made = example(1, Plan("boxes", "below", RULES))
-    found = read_margins(shipped(), View.of(made.view.gray[:30, :30]), made.table, ())
-    assert (found.rules, found.unread_rules, found.day.text) == ({}, box_words.PRINTED_RULES, None)
+    found = read_margins(shipped(), mapped(made.view.gray[:30, :30]), made.table, ())
+    assert (found.rules, found.unread_rules, found.day.text) == ({}, wording.PRINTED_RULES, None)
 
 
 @pytest.mark.parametrize(
@@ -154,29 +158,34 @@ def test_a_photo_that_shows_nothing_around_the_table_leaves_all_unread():
     ],
 )
 def test_what_a_line_of_a_checklist_asserts(rule, label, value):
-    assert box_words.stated(rule, label) == value
+    assert wording.stated(rule, label) == value
 
 
-@pytest.fixture
-def blind_to_game_to(monkeypatch):
+def blind_to(rule, monkeypatch):
     """The first reader misses the label and the choices of one rule."""
     first = Area._read
 
     def blind(*arguments):
         text = first(*arguments)
-        return text.between(0, 0) if box_words.implied_by(text.string) == "game_to" else text
+        return text.between(0, 0) if wording.implied_by(text.string) == rule else text
 
     monkeypatch.setattr(Area, "_read", blind)
     return example(1, Plan("boxes", "below", RULES))
 
 
-def test_a_rule_whose_label_is_not_read_is_unread_and_disturbs_no_other(blind_to_game_to):
-    found = box_of(blind_to_game_to)
+def test_a_rule_whose_label_is_not_read_is_unread_and_disturbs_no_other(monkeypatch):
+    found = box_of(blind_to("game_to", monkeypatch))
     assert (found.marked | {"game_to": 11}, found.unread) == (RULES, ("game_to",))
 
 
-def test_tesseract_reads_what_the_first_reader_leaves(blind_to_game_to, with_tesseract):
-    assert box_of(blind_to_game_to).marked == RULES
+def test_tesseract_reads_what_the_first_reader_leaves(monkeypatch, with_tesseract):
+    made = blind_to("meld_needs_trick", monkeypatch)
+    assert box_of(made, replace(shipped(), second_reader=None)).unread == ("meld_needs_trick",)
+    assert box_of(made).marked == RULES
+
+
+def test_tesseract_has_no_say_in_a_rule_that_a_verdict_depends_on(monkeypatch, with_tesseract):
+    assert box_of(blind_to("game_to", monkeypatch)).unread == ("game_to",)
 
 
 def test_tesseract_is_not_started_for_a_box_that_is_read():

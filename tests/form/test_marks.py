@@ -7,17 +7,17 @@ import numpy as np
 import pytest
 
 from sheetreader import pipeline
-from sheetreader.form.cells import joined
-from sheetreader.form.row_marks import drawn_lines
-from sheetreader.form.row_reading import with_missing
+from sheetreader.form.rows.cells import joined
+from sheetreader.form.rows.marks import drawn_lines
+from sheetreader.form.rows.reading import with_missing
 from sheetreader.model.sheet import Settings
 from sheetreader.recognition.guesses import ink_of
 from sheetreader.recognition.recognisers import shipped
 from sheetreader.rules.check import check
-from sheetreader.vision.strokes import Rule
 from sheetreader.vision.view import View
 from tests.support.helpers import ink, kinds, reading
 from training import camera, marks
+from training.designs import Design, printed
 from training.pages import PER_MM, Script, evening, filled, own_form, photographed
 
 FORM = own_form()
@@ -72,13 +72,30 @@ def test_names_and_a_total_among_the_deals():
     assert [game.players for game in sheet.games] == [None, ("Tata", "Kuba")]
 
 
-@pytest.mark.parametrize(
-    ("heavy", "wandering", "lines"),
-    [((5, 10, 15), (), {}), ((10,), (), {}), ((7,), (), {7: 0.85}), ((5, 10, 15), (10, 12), {10: 1.0, 12: 1.0})],
-)
-def test_printed_heavy_rules_are_no_drawn_lines(heavy, wandering, lines):
-    rules = [Rule(2.0 * (n in heavy or n in wandering), 0.7 * (n in wandering), 0.5, 0.0) for n in range(1, 20)]
-    assert {n: round(p, 2) for n, p in enumerate(drawn_lines(rules), 1) if p} == lines
+def test_heavy_printed_rules_are_no_drawn_lines():
+    page = filled(printed(Design(heavy_every=5, tone=0.55)), evening(4, 18))
+    toner = 1 + 0.25 * camera.noise(np.random.default_rng(0), page.shape[:2], 1.5)[..., None]
+    assert marked(read(np.uint8(np.clip(255 - (255 - page) * toner, 0, 255))), "line_above") == []
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_rules_that_stray_among_the_squares_of_their_paper_are_no_drawn_lines(seed):
+    page = filled(printed(Design(squared=True, by_hand=0.5, tone=0.3)), evening(seed, 14), seed)
+    assert marked(read(page, seed=seed), "line_above") == []
+
+
+def test_in_a_table_ruled_by_hand_no_rule_is_a_drawn_line():
+    assert not any(drawn_lines([0.9, 1.0, 0.8, 1.0, 0.95, 0.7]))
+    assert [round(p) for p in drawn_lines([0.0, 0.1, 0.9, 0.0, 0.0, 0.2])] == [0, 0, 1, 0, 0, 0]
+
+
+@pytest.mark.parametrize("place", [3.0, 5.5], ids=["along_a_rule", "through_a_row"])
+def test_a_fold_is_no_line_and_strikes_nothing(place):
+    page = filled(FORM, evening(6, 9))
+    across = np.arange(len(page))[:, None, None] - (FORM.rows[0][0] + place * PITCH) * PER_MM
+    light = (1 - 0.25 * np.exp(-((across / 2.5) ** 2))) * np.where(across > 0, 0.85, 1)
+    seen = read((page * light).astype(np.uint8))
+    assert (marked(seen, "struck"), marked(seen, "line_above")) == ([], [])
 
 
 def test_rows_of_razem_become_one_list():

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sheetreader.errors import InputError
-from sheetreader.form.notes import note_of
+from sheetreader.form.rows.notes import note_of
 from sheetreader.model.notation import Entry, parse
 from sheetreader.recognition import ctc
 from sheetreader.recognition.guesses import guesses, in_one_style
-from sheetreader.recognition.hand import Hand
+from sheetreader.recognition.hand import Hands
 from sheetreader.recognition.networks import Output
 from sheetreader.recognition.strip import NUMBER_ALPHABET, WORD_ALPHABET
 from sheetreader.rules import corrections
@@ -119,8 +119,8 @@ def test_an_unclear_digit_follows_the_clear_ones_of_its_shape():
         return Output(frames, 0, np.tile(shape, (2, 1, 1)))
 
     cells = [digit({"1": 0.4, "7": 0.6}, [1, 0.1]), digit({"1": 1}, [1, 0]), digit({"7": 1}, [0, 1])]
-    assert Hand(cells).frames(cells[0], 0)[0, 0, NUMBER_ALPHABET.index("1")] > 0.8
-    assert Hand(cells[:1]).frames(cells[0], 0) == pytest.approx(cells[0].frames)
+    assert Hands(dict(enumerate(cells)), [0, 0, 0]).frames(cells[0], 0)[0, 0, NUMBER_ALPHABET.index("1")] > 0.8
+    assert Hands({0: cells[0]}, [0]).frames(cells[0], 0) == pytest.approx(cells[0].frames)
 
 
 def test_ctc_agrees_with_summing_every_path():

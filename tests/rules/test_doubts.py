@@ -48,6 +48,11 @@ def test_clear_ink_wins(row, address, value):
     assert (cell.value, cell.doubtful) == (value, False)
 
 
+def test_nobody_is_accused_over_a_cell_that_the_reader_has_many_guesses_for():
+    muddle = {"20": 0.4, "26": 0.25, "28": 0.2, "29": 0.15}
+    assert kinds(checked([["70", "", "1", muddle, "", ""]]), "mistake") == []
+
+
 def test_a_mistake_stands_if_every_reading_is_one():
     assert kinds(checked([[{"71": 0.5, "77": 0.5}, "", "1", "20", "", ""]]), "mistake") == [("pkt_wrong", 1)]
 

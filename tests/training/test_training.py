@@ -36,6 +36,6 @@ def test_which_spellings_fit_a_label(label, real, frames, fits):
     task, nothing = batches.TASKS["numbers"], np.zeros((48, 20), np.uint8)
     classes = torch.tensor([[[task.alphabet.index(char) for char in line] for line in (frames, "_____")]])
     logits = 15.0 * torch.nn.functional.one_hot(classes, len(task.alphabet))
-    number = real and Number(nothing, real, ruled=False, is_tight=False)
+    number = real and Number(nothing, real)
     sample = Sample(nothing, [[(char, 0, 0) for char in label]], real=number)
     assert (float(loss.cell_losses(logits, [sample], task).sum()) < 0.01) == fits

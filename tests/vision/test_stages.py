@@ -10,20 +10,21 @@ import cv2
 import numpy as np
 import pytest
 
-from sheetreader.form.blocks import blocks_of
-from sheetreader.form.columns import Evidence, columns_under
-from sheetreader.form.headings import Heading, Word, headings_among
-from sheetreader.form.numbering import jumps
-from sheetreader.form.widths import columns_by_width
+from sheetreader.form.table.blocks import blocks_of
+from sheetreader.form.table.columns import Evidence, columns_under
+from sheetreader.form.table.headings import Heading, Word, headings_among
+from sheetreader.form.table.numbering import jumps
+from sheetreader.form.table.widths import columns_by_width
 from sheetreader.model.reading import Column
-from sheetreader.vision import profiles
-from sheetreader.vision.flat import Flat
-from sheetreader.vision.grid import find_tables
-from sheetreader.vision.perspective import seed_from_corners
-from sheetreader.vision.profiles import Line
+from sheetreader.recognition.recognisers import shipped
+from sheetreader.vision.ink.words import words_in
 from sheetreader.vision.quality import softness
-from sheetreader.vision.spacing import even_runs
-from sheetreader.vision.text import words_in
+from sheetreader.vision.tables import profiles
+from sheetreader.vision.tables.grid import find_tables
+from sheetreader.vision.tables.perspective import seed_from_corners
+from sheetreader.vision.tables.profiles import Line
+from sheetreader.vision.tables.spacing import even_runs
+from sheetreader.vision.view import View
 from sheetreader.vision.warp import Warp, corners
 from tests.support.helpers import ROOT, SAMPLES, SCRIPT, run
 
@@ -34,22 +35,32 @@ def paper(height=200, width=700):
     return np.clip(np.random.default_rng(0).normal(200, 2, (height, width)), 0, 255).astype(np.uint8)
 
 
+def mapped(picture):
+    return shipped().mapper.mapped(View.of(cv2.GaussianBlur(picture, (0, 0), 0.6)))
+
+
 def found_lines(picture):
-    return [round(line.at) for line in profiles.lines_in(profiles.level_response(picture), 0) if line.strength > 0.01]
+    return [round(line.at) for line in profiles.lines_in(profiles.level_response(mapped(picture).rules), 0)]
 
 
-@pytest.mark.parametrize(("dash", "gap", "tone"), [(700, 0, 60), (700, 0, 190), (2, 4, 110), (9, 4, 150)])
-def test_a_rule_is_found_whether_solid_pale_dotted_or_dashed(dash, gap, tone):
-    picture = paper()
-    picture[80, np.arange(700) % (dash + gap) < dash] = tone
-    assert found_lines(picture) == [80]
+@pytest.mark.parametrize(("dash", "gap", "tone"), [(1600, 0, 60), (1600, 0, 165), (2, 4, 110), (9, 4, 150)])
+def test_rules_are_found_whether_solid_pale_dotted_or_dashed(dash, gap, tone):
+    picture = paper(400, 1600)
+    picture[80:321:PITCH, np.arange(1600) % (dash + gap) < dash] = tone
+    picture[80:321, 100::200] = min(tone, 150)
+    assert found_lines(picture) == pytest.approx(list(range(80, 321, PITCH)), abs=1)
 
 
-def test_the_edges_of_a_band_are_lines_and_small_print_is_none():
-    picture = paper()
-    picture[40:80] -= 14
-    cv2.putText(picture, "Meldunki: para w kolorze 20, w atu 40. " * 4, (0, 150), 0, 0.4, 40)
-    assert found_lines(picture) == pytest.approx([40, 80], abs=1)
+def test_the_edges_of_bands_are_lines_and_small_print_is_none():
+    picture = paper(400, 1600)
+    for top in (40, 120, 200, 280):
+        picture[top : top + PITCH, 50:-50] -= 26
+        for row in (top, top + PITCH):
+            cv2.putText(picture, str(row // PITCH), (70, row + 26), 0, 0.6, 40, 2)
+    cv2.putText(picture, "Meldunki: para w kolorze 20, w atu 40. " * 6, (0, 385), 0, 0.5, 40)
+    (rows,) = even_runs(lines(found := found_lines(picture)))
+    assert [line.at for line in rows.lines] == pytest.approx(list(range(40, 321, PITCH)), abs=2)
+    assert max(found) < 330
 
 
 def lines(places, strength=0.2):
@@ -60,6 +71,17 @@ def test_rows_run_on_through_a_faded_rule_and_past_a_drawn_line():
     places = sorted({*range(100, 600, PITCH), 313} - {420})
     (rows,) = even_runs(lines([10, 76, *places]))
     assert [round(line.at) for line in rows.lines] == list(range(100, 600, PITCH))
+
+
+def test_a_fold_that_hides_one_rule_and_shifts_the_next_does_not_part_the_table():
+    places = sorted({*range(100, 900, PITCH), 100 + 9 * PITCH + 6} - {100 + 8 * PITCH, 100 + 9 * PITCH})
+    (rows,) = even_runs(lines(places))
+    assert rows.span == (places[0], places[-1])
+
+
+def test_a_few_careless_rules_do_not_part_the_table():
+    places = np.cumsum([42] * 6 + [45, 39, 39, 39, 45] + [42] * 8)
+    assert even_runs(lines(places))[0].span == (places[0], places[-1])
 
 
 def test_the_two_sides_of_a_gap_between_boxes_are_one_line():
@@ -78,7 +100,7 @@ def test_words_are_found_on_dark_and_light_and_rules_are_none():
     picture[:, 200:202] = 90
     cv2.putText(picture, "oczka", (30, 32), 0, 0.6, 240, 2)
     cv2.putText(picture, "58", (230, 95), 0, 0.8, 90, 2)
-    words = words_in(Flat(picture, Warp(np.eye(3)), 0, 0), (0, 400), (0, 120), PITCH)
+    words = words_in(mapped(picture), Warp(np.eye(3)), (0, 0, 400, 120), PITCH)
     assert sorted(word[0] for word in words) == pytest.approx([30, 230], abs=4)
 
 
@@ -153,7 +175,7 @@ def test_tall_digits_one_under_another_split_no_cell():
     picture[100:901:50, 100:701] = picture[100:901, 100:701:120] = 60
     for row in range(3, 8):
         cv2.line(picture, (400, 104 + 50 * row), (401, 143 + 50 * row), 50, 2)
-    (table,) = find_tables(picture)
+    (table,) = find_tables(mapped(picture).rules)
     assert len(list(table.cells())) == 16 * 5
 
 
@@ -195,6 +217,6 @@ def test_the_pipeline_needs_no_thread_program_or_file(photo, tmp_path):
 def test_debug_draws_every_stage_and_those_of_a_refused_photo(tmp_path):
     cv2.imwrite(tmp_path / "cloth.png", paper(900, 700))
     run("read", SAMPLES / "totals.jpg", tmp_path / "cloth.png", "--jobs", 1, "--debug", tmp_path / "stages")
-    stages = ["1-seeds", "2-rows-1", "3-headings", "4-table", "5-reading", "6-verdict"]
-    names = ["cloth.1-seeds.jpg", *(f"totals.{stage}.jpg" for stage in stages)]
+    stages = ["0-map", "1-seeds", "2-rows-1", "3-headings", "4-table", "5-reading", "6-verdict"]
+    names = ["cloth.0-map.jpg", "cloth.1-seeds.jpg", *(f"totals.{stage}.jpg" for stage in stages)]
     assert sorted(path.name for path in (tmp_path / "stages").iterdir()) == names

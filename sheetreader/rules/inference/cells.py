@@ -28,6 +28,7 @@ MISSED_POINTS = 0.006  # the same for a pkt that looks empty: a faint stroke is 
 UNREAD_FITS = 0.04  # the share of such readings that fits the rest of the row, or the games
 UNREAD_IS_USUAL = 0.05  # ... that is any one of the usual texts of pkt or meld.
 HESITATION_IS_USUAL = 0.01  # the same for the reader's hesitation between its guesses
+MUDDLE_FITS = 0.04  # per probability of its third and later guesses: readings that it did not think of, and that fit
 MEANT = 0.9  # of the game points that look crossed out, this share is
 RUN_TOGETHER = 0.1  # the totals of two games are written with no gap, as 77 for 7 and 7
 USUAL_Z = 0.15  # the probability of a "Z" where the notes tell nothing
@@ -146,5 +147,7 @@ def candidates(ink: Ink, use: Use, hand: Hand, rules: HouseRules) -> list[Candid
         if p > 0 and (entry := parse(text)) is not None:
             same = found.get(text) or Candidate(text, entry, 0.0, 0.0)
             found[text] = Candidate(text, entry, same.ink + p, same.weight + weight * _usual(entry, use, running))
-    unread = [UNREAD._replace(ink=rest, weight=rest * UNREAD_FITS)] if rest and not usual else []
+    muddle = sum(p for _, p in ink.guesses[2:])
+    weight = rest * UNREAD_FITS + muddle * MUDDLE_FITS
+    unread = [UNREAD._replace(ink=rest, weight=weight)] if rest and not usual else []
     return sorted([*found.values(), *unread], key=attrgetter("weight"), reverse=True)

@@ -1,0 +1,1 @@
+"""Reads the box of house rules."""

@@ -1,0 +1,1 @@
+"""Reads what stands in the deal table: cells, notes and marks."""

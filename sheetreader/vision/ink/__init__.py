@@ -1,0 +1,1 @@
+"""Groups ink into words, phrases and strokes."""

@@ -1,0 +1,1 @@
+"""Finds ruled tables: their perspective, bend, lines and rows."""
