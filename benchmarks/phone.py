@@ -7,12 +7,14 @@ import re
 import statistics
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
-from playwright.sync_api import BrowserContext, Playwright, sync_playwright
+from playwright.sync_api import BrowserContext, Page, Playwright, sync_playwright
 
 from benchmarks.archive import FIRST_DAY, simulated_photo
 from benchmarks.common import SAMPLES, measure, phone_photos, report
@@ -26,13 +28,16 @@ from sheetreader.storage.originals import content_name
 STARTS = 3
 
 
-def native_seconds(native: Bridge, photo: Path) -> float:
+class Seconds(NamedTuple):
+    wall: float
+    processor: float  # of the browser, all its processes
+
+
+def read_natively(native: Bridge, photo: Path) -> None:
     """The app's own Python on the native libraries reads and files a photo."""
     with photo.open("rb") as file:
         native.site.uploads.receive(file, photo.name, {})
-    began = time.perf_counter()
     native.work()
-    return time.perf_counter() - began
 
 
 def native_sheets(native: Bridge) -> list[dict[str, Any]]:
@@ -47,37 +52,53 @@ def _peak_megabytes(context: BrowserContext) -> float:
     return max(int(size) for status in statuses for size in re.findall(r"VmHWM:\s*(\d+)", status)) * 1024 / 1e6
 
 
+def _processor_seconds(context: BrowserContext) -> float:
+    return float(sum(process["cpuTime"] for process in browser.processes(context)))
+
+
+def _native_processor_seconds() -> float:
+    """Of this process, and of its children that have ended."""
+    return sum(os.times()[:4])
+
+
+def _timed(work: Callable[[], object], clock: Callable[[], float]) -> Seconds:
+    used, began = clock(), time.perf_counter()
+    work()
+    return Seconds(time.perf_counter() - began, clock() - used)
+
+
+def _report(what: str, theirs: list[Seconds], ours: list[Seconds]) -> None:
+    for kind in Seconds._fields:
+        there, here = (statistics.median(getattr(each, kind) for each in runs) for runs in (theirs, ours))
+        report(f"{what}, {kind} time", here, f"s, {here / there:.1f} times the native {there:.2f} s")
+
+
+def _to_verdict(page: Page, photo: Path, address: str | None = None) -> None:
+    """With an address, the app is opened first, and the photo is taken at once."""
+    if address:
+        page.goto(address)
+    (page if address else browser.app(page)).locator("input[capture]").set_input_files(photo)
+    browser.app(page).locator(".verdict").first.wait_for()
+
+
 def _time_photos(context: BrowserContext, address: str, photos: list[Path], native: Bridge) -> None:
     """In turns, so that both meet the same load. The first photo warms both up."""
-    page, theirs, ours, verdicts = browser.open_app(context, address), [], [], []
+    page, theirs, ours = browser.open_app(context, address), [], []
     for photo in photos:
-        theirs.append(native_seconds(native, photo))
+        theirs.append(_timed(partial(read_natively, native, photo), _native_processor_seconds))
         browser.go(page, "/")
-        began = time.perf_counter()
-        browser.photograph(page, photo)
-        browser.app(page).locator(".verdict").first.wait_for()
-        verdicts.append(time.perf_counter() - began)
-        ours.append(page.workers[-1].evaluate("performance.getEntriesByName('reading').at(-1).duration") / 1000)
-    there, here = statistics.median(theirs[1:]), statistics.median(ours[1:])
-    report("a 12 MP photo, read and filed: native, median", there)
-    report("... in the app", here, f"s, {here / there:.1f} times")
-    report("... in the app, from the camera to the verdict's page", statistics.median(verdicts[1:]))
+        ours.append(_timed(partial(_to_verdict, page, photo), partial(_processor_seconds, context)))
+    _report("a 12 MP photo to its verdict", theirs[1:], ours[1:])
 
 
 def _time_starts(playwright: Playwright, profile: Path, address: str, photos: list[Path]) -> None:
     theirs, ours = [], []
     for photo in photos:
-        theirs.append(measure("read", photo)[0])
+        theirs.append(_timed(partial(measure, "read", photo), _native_processor_seconds))
         with browser.chromium(playwright, profile) as context:
-            page = context.new_page()
-            began = time.perf_counter()
-            page.goto(address)
-            page.locator("input[capture]").set_input_files(photo)
-            browser.app(page).locator(".verdict").first.wait_for()
-            ours.append(time.perf_counter() - began)
-    there, here = statistics.median(theirs), statistics.median(ours)
-    report("a cold start to the first verdict: native, median", there)
-    report("... the cached app, in a new browser", here, f"s, {here / there:.1f} times")
+            start = partial(_to_verdict, context.new_page(), photo, address)
+            ours.append(_timed(start, partial(_processor_seconds, context)))
+    _report("from a cold start to the first verdict", theirs, ours)
 
 
 def _large_backup(archive: Archive, photo: Path, count: int, target: Path) -> Path:
@@ -110,7 +131,7 @@ def _use_for_an_evening(context: BrowserContext, address: str, photos: list[Path
 def _compare(context: BrowserContext, address: str, photos: list[Path], native: Bridge) -> None:
     page = browser.open_app(context, address)
     for photo in photos:
-        native_seconds(native, photo)
+        read_natively(native, photo)
         browser.read(page, photo)
     ours, theirs = (
         {sheet["source"]: sheet for sheet in each} for each in (browser.sheets(page), native_sheets(native))
@@ -123,7 +144,7 @@ def _compare(context: BrowserContext, address: str, photos: list[Path], native: 
 
 def main(
     sources: Annotated[list[Path] | None, typer.Argument()] = None,
-    count: int = 8,
+    count: int = 6,
     sheets: int = 200,
     compare: Annotated[bool, typer.Option(help="Time nothing: compare the results for all the photos.")] = False,
 ) -> None:

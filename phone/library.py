@@ -37,7 +37,12 @@ LEFT_OUT = """
     sheetreader.web.shortcut
     numpy.*tests numpy._core._simd numpy._pyinstaller numpy.f2py numpy.fft numpy.linalg.lapack_lite numpy.polynomial
     numpy.random._examples numpy.testing
-    PIL.[!BJMPT]*Plugin PIL.ImageCms PIL.Pdf* reportlab.graphics reportlab.platypus werkzeug.debug
+    PIL.[!BJMPT]*Plugin PIL.B[lu]*Plugin PIL.M[cis]*Plugin PIL.P[acdis]*Plugin PIL.ImageCms PIL.PdfParser
+    reportlab.graphics reportlab.platypus reportlab.lib.codecharts reportlab.lib.normalDate reportlab.lib.testutils
+    reportlab.pdfbase.*cid* reportlab.pdfbase.acroform reportlab.pdfbase.pdfform werkzeug.debug
+    encodings.cp[!14]* encodings.cp1[!2]* encodings.iso* encodings.koi* encodings.mac_[!r]*
+    cProfile configparser logging.config logging.handlers plistlib poplib profile pstats
+    sched symtable tabnanny timeit trace wave wsgiref zoneinfo
     _pydatetime _pydecimal _pyio _pyrepl doctest ftplib imaplib mailbox multiprocessing optparse pdb pickletools pydoc
     pydoc_data smtplib tarfile unittest xml.dom xmlrpc
 """.split()

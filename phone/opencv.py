@@ -12,7 +12,7 @@ MODULES = ["imgproc", "geometry", "flann", "core"]  # in the order of linking
 FUNCTIONS = """
     absdiff adaptiveThreshold add addWeighted approxPolyDP arcLength bitwise_and bitwise_not bitwise_or bitwise_xor
     blur boundingRect boxFilter boxPoints Canny circle compare connectedComponents connectedComponentsWithStats
-    contourArea convertScaleAbs convexHull copyMakeBorder copyTo countNonZero createCLAHE createLineSegmentDetector
+    contourArea convertScaleAbs convexHull copyMakeBorder copyTo countNonZero createCLAHE
     dilate distanceTransform divide drawContours equalizeHist erode fillConvexPoly fillPoly filter2D findContours
     fitLine flip floodFill GaussianBlur getAffineTransform getGaussianKernel getPerspectiveTransform getRectSubPix
     getRotationMatrix2D getStructuringElement HoughLines HoughLinesP inRange integral intersectConvexConvex

@@ -4,6 +4,7 @@
 const SCOPE = registration.scope;
 const APP = `${SCOPE}app/`;
 const CACHE = `sheetreader ${SCOPE}`;
+const WATCH_MS = 1000;
 const keyOf = (name) => `${SCOPE}${name}?${FILES[name].hash}`; // so versions share the files that did not change
 
 async function download(cache, name, count) {
@@ -47,19 +48,25 @@ async function stored(name) {
   return cache.match(keyOf(name));
 }
 
-// Only the tab that holds the archive answers.
+// Only the tab that holds the archive answers. A request that outlives its tab must end, as no new version can take
+// over from a worker that is still waiting.
 async function fromPython(request) {
   const { method, url, referrer, mode } = request;
   const body = method === "POST" ? await request.blob() : null;
   const asked = { method, url, referrer, headers: Object.fromEntries(request.headers), body, navigates: mode === "navigate" };
   const tabs = (await clients.matchAll({ includeUncontrolled: true })).filter((tab) => !tab.url.startsWith(APP));
-  const { status, headers, body: content } = await new Promise((resolve) => {
+  let watch;
+  const { status, headers, body: content } = await new Promise((resolve, reject) => {
+    watch = setInterval(async () => {
+      const open = await clients.matchAll({ includeUncontrolled: true });
+      if (!tabs.some((tab) => open.some(({ id }) => id === tab.id))) reject(new Error("The tab has gone."));
+    }, WATCH_MS);
     for (const tab of tabs) {
       const { port1, port2 } = new MessageChannel();
       port1.onmessage = ({ data }) => resolve(data);
       tab.postMessage(asked, [port2]);
     }
-  });
+  }).finally(() => clearInterval(watch));
   if (status > 300 && status < 304) return Response.redirect(new URL(headers.Location, url), status);
   return new Response([204, 304].includes(status) ? null : content, { status, headers });
 }

@@ -51,13 +51,10 @@ async function readNext() {
   const { bridge, commit } = await started;
   if (reading) return;
   reading = true;
-  const start = performance.now();
   const state = await (WebAssembly.Suspending ? bridge.work.callPromising() : bridge.work());
   commit();
   reading = false;
-  if (state === "idle") return;
-  performance.measure("reading", { start }); // for the benchmark
-  readIn(state === "stuck" ? RETRY_MS : 0);
+  if (state !== "idle") readIn(state === "stuck" ? RETRY_MS : 0);
 }
 
 function readIn(delay) {

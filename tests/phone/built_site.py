@@ -12,7 +12,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from benchmarks.common import phone_photos
-from benchmarks.phone import native_seconds, native_sheets
+from benchmarks.phone import native_sheets, read_natively
 from phone import browser, build, opencv
 from phone.bridge import Bridge
 from phone.browser import app, go, open_app, read, sheets
@@ -59,7 +59,7 @@ def test_the_samples_are_read_as_natively_and_move_to_the_computer_and_back(page
     native = Bridge(tmp_path / "native")
     Image.open(SAMPLES / "tricks.jpg").save(png := tmp_path / "tricks.png")
     for photo in (*sorted(SAMPLES.glob("*.jpg")), png):
-        native_seconds(native, photo)
+        read_natively(native, photo)
         read(page, photo)
     assert len(sheets(page)) == 3
     assert gist(sheets(page)) == gist(native_sheets(native))
