@@ -47,19 +47,22 @@ def judge(truth: Record, read: Record) -> Counter[str]:
         return counts + Counter(refused=1, wrong=counts["written"])
     wrong = [a for a in true_cells.keys() | cells.keys() if _value(true_cells, a) != _value(cells, a)]
     doubts = [finding for finding in read["findings"] if finding["severity"] == "doubt"]
-    asked = {finding["row"] for finding in doubts}
+    decisive = [finding for finding in doubts if finding.get("decides")]
+    asked = {finding["row"] for finding in decisive}
     accused = {finding["row"] for finding in read["findings"] if finding["severity"] == "mistake"}
     mistakes = {mistake["row"] for mistake in truth.get("mistakes", [])}
     games_right, falsely_accused = _games(read) == _games(truth), bool(accused - mistakes)
 
     misread_rows = {int(address.split(".")[0]) for address in wrong if ".pkt." in address and address[0].isdigit()}
-    about_more_than_a_cell = {finding["row"] for finding in doubts if finding["kind"] != "unsure_cell"}
+    about_more_than_a_cell = {finding["row"] for finding in decisive if finding["kind"] != "unsure_cell"}
     asked_about_the_sheet = bool(about_more_than_a_cell & {None, *truth.get("habit_rows", [])})
     warned = asked_about_the_sheet or (bool(misread_rows) and misread_rows <= asked)
     return counts + Counter(
         right=int(games_right and not falsely_accused and mistakes <= accused | asked),
         misleading=int(falsely_accused or not (games_right or warned)),
-        questions=len(doubts),
+        at_once=int(games_right and accused == mistakes and not decisive),
+        questions=len(decisive),
+        doubts=len(doubts),
         wrong=len(wrong),
         silent=sum(not cells.get(address, {}).get("doubtful") for address in wrong),
     )
@@ -84,8 +87,10 @@ def _line(name: str, total: Counter[str]) -> str:
     read, written = max(total["sheets"] - total["refused"], 1), max(total["written"], 1)
     return (
         f"{name}: {total['sheets']} sheets, verdict right {total['right'] / total['sheets']:.1%}, "
-        f"misleading {total['misleading']}, refused {total['refused']}, {total['questions'] / read:.2f} questions a "
-        f"sheet; {total['written']} written cells, right {1 - total['wrong'] / written:.2%}, silent {total['silent']}"
+        f"at once {total['at_once'] / total['sheets']:.1%}, misleading {total['misleading']}, "
+        f"refused {total['refused']}; {total['questions'] / read:.2f} questions "
+        f"and {total['doubts'] / read:.2f} doubts a sheet; {total['written']} written cells, "
+        f"right {1 - total['wrong'] / written:.2%}, silent {total['silent']}"
     )
 
 

@@ -10,15 +10,16 @@ RIGHT, SLIP = "70||2|20||", "70||1|20||"
 
 
 @pytest.mark.parametrize(
-    ("paper", "mistakes", "read", "right", "misleading"),
+    ("paper", "mistakes", "read", "right", "at_once", "misleading"),
     [
-        (RIGHT, [], RIGHT, 1, 0),
-        (SLIP, [{"row": 1}], SLIP, 1, 0),
-        (RIGHT, [], SLIP, 0, 1),  # a false accusation
-        (SLIP, [{"row": 1}], RIGHT, 0, 1),  # a silent repair
-        ("70||3|0||", [], ["70", "", {"2": 0.6, "3": 0.4}, "0", "", ""], 0, 0),  # wrong, but asked about
+        (RIGHT, [], RIGHT, 1, 1, 0),
+        (SLIP, [{"row": 1}], SLIP, 1, 1, 0),
+        (SLIP, [{"row": 1}], ["70", "", {"1": 0.95, "2": 0.05}, "20", "", ""], 1, 0, 0),  # only asked about
+        (RIGHT, [], SLIP, 0, 0, 1),  # a false accusation
+        (SLIP, [{"row": 1}], RIGHT, 0, 0, 1),  # a silent repair
+        ("70||3|0||", [], ["70", "", {"2": 0.6, "3": 0.4}, "0", "", ""], 0, 0, 0),  # wrong, but asked about
     ],
 )
-def test_a_verdict_is_right_misleading_or_neither(paper, mistakes, read, right, misleading):
+def test_a_verdict_is_right_misleading_or_neither(paper, mistakes, read, right, at_once, misleading):
     counts = judge(to_dict(checked([paper])) | {"mistakes": mistakes}, to_dict(checked([read])))
-    assert (counts["right"], counts["misleading"]) == (right, misleading)
+    assert (counts["right"], counts["at_once"], counts["misleading"]) == (right, at_once, misleading)
