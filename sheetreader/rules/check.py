@@ -56,11 +56,13 @@ def _games(
 
 
 def _tidied(findings: Sequence[Finding], settings: Settings) -> list[Finding]:
-    """In the order of the rows, with one doubt for each address, and as notes the mistakes that the players settled."""
+    """In the order of the rows, with one doubt for each address, and as notes the mistakes that the players settled.
+    A decisive doubt outranks another."""
     tidy, asked = [], set()
+    decisive = {finding.cell for finding in findings if finding.severity == "doubt" and finding.decides}
     for finding in sorted(findings, key=lambda finding: (finding.row is None, finding.row or 0)):
         if finding.severity == "doubt":
-            if finding.cell in asked:
+            if finding.cell in asked or (finding.cell in decisive and not finding.decides):
                 continue
             asked.add(finding.cell)
         elif finding.can_be_put_right and finding.row in settings.put_right:

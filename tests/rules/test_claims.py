@@ -211,3 +211,17 @@ def test_a_pencil_across_a_row_is_not_taken_for_a_stroke():
 def test_a_blurred_photo_is_asked_about_before_its_rows():
     sheet = sheet_of([*NEXT, *NEXT], marks={2: Marks(struck=0.9)}, troubles=("blurred",))
     assert questions(sheet)[0] == ("blurred", "seen.blurred") and ("unsure_kind", "2.kind") in questions(sheet)
+
+
+def test_an_unclear_cell_excuses_only_what_another_number_in_it_could():
+    whatever_the_winner_has = sheet_of([[{"70": 0.9}, "", "2", "44", "", ""], "70||1|40||"])
+    assert (kinds(whatever_the_winner_has, "mistake"), questions(whatever_the_winner_has)) == ([("pkt_wrong", 1)], [])
+    unless_the_loser_has_less = sheet_of([["70", "", "2", {"44": 0.9}, "", ""], "70||1|40||"])
+    assert kinds(unless_the_loser_has_less, "mistake") == []
+    assert questions(unless_the_loser_has_less) == [("unsure_cell", "1.oczka.2")]
+
+
+def test_a_small_doubt_about_razem_does_not_hide_the_question_about_its_sum():
+    rows = [["70", "", {"1": 0.9999, "2": 0.0001}, "20", "", ""], "70||2|20||"]
+    sheet = sheet_of(rows, ({"4": 0.9, "6": 0.1}, "0"))
+    assert ("unsure_razem", "razem.pkt.1") in questions(sheet)

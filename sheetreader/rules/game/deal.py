@@ -12,6 +12,7 @@ from sheetreader.model.sheet import Finding, HouseRules, Score
 
 TRICK_VALUES = frozenset((0, *range(2, 9), *range(10, 16), 20, 21, 22))
 ALL_CARDS, BONUS, ENOUGH, HALF = 120, 10, 66, 33
+LEAST_TRICK = 2  # that counts anything
 MOST_MELDS = 100
 MOST_POINTS = 3
 WINS = ((1, 0), (2, 0), (3, 0), (0, 1), (0, 2), (0, 3))
@@ -66,6 +67,14 @@ def _oczka_options(deal: Written, rules: HouseRules) -> list[Score]:
 def counts(deal: Written, rules: HouseRules) -> Score:
     (a, b), melds = _oczka_options(deal, rules)[0], _melds(deal)
     return a + melds[0], b + melds[1]
+
+
+def with_any_oczka(deal: Written, player: int, rules: HouseRules) -> Iterator[Written]:
+    """The deal with each kind of oczka for one player: the fewest that reach each threshold, and all the rest."""
+    meld, other = _melds(deal)[player], _oczka_options(deal, rules)[0][1 - player]
+    for taken in (max(ENOUGH - meld, LEAST_TRICK), LEAST_TRICK, max(HALF - meld, 0), 0, max(ALL_CARDS - other, 0)):
+        entry = Entry((taken + (meld if rules.melds_in_oczka else 0),))
+        yield deal._replace(oczka=(deal.oczka[0], entry) if player else (entry, deal.oczka[1]))
 
 
 def may_be_tie(deal: Written, rules: HouseRules) -> bool:

@@ -14,7 +14,7 @@ from sheetreader.model.facts import Points, WrongSum
 from sheetreader.model.notation import Entry, joined
 from sheetreader.model.reading import COLUMNS
 from sheetreader.model.sheet import Finding, HouseRules, Score
-from sheetreader.rules.game.deal import MOST_POINTS, Written, closer, counts, judge
+from sheetreader.rules.game.deal import MOST_POINTS, Written, closer, counts, judge, with_any_oczka
 from sheetreader.rules.game.games import gained
 from sheetreader.rules.inference.cells import UNREAD, UNREAD_FITS, Candidate
 from sheetreader.rules.inference.hypotheses import Assignment, Picks, combinations
@@ -93,13 +93,22 @@ def judged(deal: Written, rules: HouseRules) -> Judged:
     return Judged(prior, mistakes, findings)
 
 
+@lru_cache(1 << 10)
+def _best_prior(deal: Written, player: int, rules: HouseRules) -> float:
+    """Whatever one player's oczka are. So a cell that was not read excuses only what another number there could."""
+    return max(judged(each, rules).prior for each in with_any_oczka(deal, player, rules))
+
+
 def _assignment(picks: Picks, weight: float, closed: bool, setting: Setting) -> Assignment:
     deal = written_of([pick.entry for pick in picks], closed, setting.before, setting.after_tie)
     if setting.own_way:
         return Assignment(picks, weight * OWN_WAY_FITS, (), deal)
-    if any(pick.text is None for pick in picks):  # without the oczka, only the melds and the points' shape are judged
+    if unread := {COLUMNS[index % len(COLUMNS)].player for index, pick in enumerate(picks) if pick.text is None}:
+        # Without the oczka, only the melds and the points' shape can be stated.
         prior, mistakes, findings = judged(deal._replace(oczka=(Entry(), Entry())), setting.rules)
         prior *= 1 if any(deal.points) else PRIORS["no_points"]
+        if len(unread) == 1:
+            prior = min(prior, _best_prior(deal, *unread, setting.rules))
         return Assignment(picks, weight * prior, mistakes, deal, findings if mistakes else ())
     prior, mistakes, findings = judged(deal, setting.rules)
     if any(deal.points) and not deal.has_oczka:
