@@ -4,7 +4,7 @@ const PING_MS = 4000;
 const PATIENCE_MS = 5000; // for the answer to a poll or a ping
 const DOUBLE_TAP_MS = 400;
 const STUCK_MS = 10000; // after which a form that led nowhere may be sent again
-const PART_BYTES = 32e6; // of a backup
+const PART_BYTES = 4e6; // of a backup; the app on a phone holds several copies of one
 
 function send(url, fields, onProgress) {
   return new Promise((resolve, reject) => {
