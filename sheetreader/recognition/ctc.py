@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from sheetreader.vision.warp import Floats
 
-NEGLIGIBLE = 5e-5  # of the likeliest text's probability
+NEGLIGIBLE = 2e-4  # of the likeliest text's probability
 
 
 def best_path(frames: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

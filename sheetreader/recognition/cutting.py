@@ -21,9 +21,11 @@ from sheetreader.vision.page_map import Plane
 from sheetreader.vision.warp import Box, Floats, Image, Span, Warp, corners
 
 MARKED = 0.5  # the probability from which the map of the page counts as showing a mark
-FAINTLY_MARKED = 0.3
+FAINTLY_MARKED, POSSIBLY_MARKED = 0.3, 0.1
+BARE_ROOM = 20  # pixels of a strip that are read on either side of the writing
 CLEAR_ROWS = 4  # pixels of a strip beside each level rule, which the neighbours' writing often reaches
 LOWEST_DIGIT = 10  # pixels of a strip
+LOWEST_WRITING, TINY = 8, 16  # heights in pixels of a strip: a dash is lower, and a usual digit higher
 ROOM, LEAST_ROOM = 14, 3  # pixels of a strip
 FAINTEST_SQUARES = 0.03  # the darkness of the lines of squared paper
 DARKEST_SQUARES = 0.5  # of the darkness of the cell's own strokes
@@ -60,20 +62,51 @@ def cut(gray: Image, patch: Patch, stretch: float = 1.0, zoom: float = 1.0, fram
     return cv2.resize(strip, (width, HEIGHT), interpolation=cv2.INTER_AREA)
 
 
-def _cut_plane(plane: Plane, patch: Patch) -> Image:
+def cut_plane(plane: Plane, patch: Patch) -> Image:
+    """The cell's strip of the map: its `marks`, for the functions below."""
     return cut(plane.pixels, Patch((patch.quad + 0.5) * plane.scale - 0.5, patch.aspect))
 
 
 def marked(plane: Plane, patch: Patch) -> float:
     """The probability that a cell holds a stroke of this kind, which is more than a speck or a neighbour's tip."""
-    inner = _cut_plane(plane, patch)[MARGIN_Y + CLEAR_ROWS : -MARGIN_Y - CLEAR_ROWS, MARGIN_X + 1 : -MARGIN_X - 1]
+    inner = cut_plane(plane, patch)[MARGIN_Y + CLEAR_ROWS : -MARGIN_Y - CLEAR_ROWS, MARGIN_X + 1 : -MARGIN_X - 1]
     return float(np.partition(inner, -STROKE, axis=None)[-STROKE] / 255)
 
 
-def pieces(plane: Plane, patch: Patch) -> list[Span]:
+def _is_tiny(rows: NDArray[np.intp], width: int) -> bool:
+    """Whether writing is a low line of several signs, clear of the rules: no dash, and no tip of a neighbour's."""
+    if not len(rows) or rows[0] <= MARGIN_Y or rows[-1] >= HEIGHT - MARGIN_Y:
+        return False
+    return bool(LOWEST_WRITING <= np.ptp(rows) < min(TINY, width / 2))
+
+
+def framed(plane: Plane, patch: Patch) -> Patch:
+    """A marked cell less its bare ends, which would cost as much to read as its writing. Where that is tiny, less some
+    of its height too, so that it is seen larger."""
+    marks = cut_plane(plane, patch)
+    inner = marks[MARGIN_Y + CLEAR_ROWS : -MARGIN_Y - CLEAR_ROWS]
+    first, last = np.flatnonzero(inner.max(0) > 255 * POSSIBLY_MARKED)[[0, -1]]
+    rows = np.flatnonzero(marks[:, first : last + 1].max(1) > 255 * FAINTLY_MARKED)
+    walls, top, bottom = (MARGIN_X, marks.shape[1] - MARGIN_X), MARGIN_Y, HEIGHT - MARGIN_Y
+    left, right = max(first - BARE_ROOM, walls[0]), min(last + BARE_ROOM, walls[1])
+    if _is_tiny(rows, last - first):
+        top, bottom = max(rows[0] - np.ptp(rows) / 2, top), min(rows[-1] + 1 + np.ptp(rows) / 2, bottom)
+    elif (left - walls[0]) + (walls[1] - right) < BARE_ROOM:
+        return patch
+    return _part(patch, marks.shape[1], (left, top, right, bottom))
+
+
+def _part(patch: Patch, width: int, box: Box) -> Patch:
+    """A box in the patch's strip of this width."""
+    cell = corners((MARGIN_X, MARGIN_Y, width - MARGIN_X, HEIGHT - MARGIN_Y))
+    to_photo = cv2.getPerspectiveTransform(cell.astype(np.float32), patch.quad.astype(np.float32))
+    return Patch(cv2.perspectiveTransform(corners(box)[None], to_photo)[0], (box[2] - box[0]) / (box[3] - box[1]))
+
+
+def pieces(marks: Image) -> list[Span]:
     """From where to where in its strip each piece of a cell's own writing stands. A piece is the cell's if it is as
     tall as a small digit and has its middle there. One that leaves the strip is a neighbour's, or a mark of the row."""
-    inked = (_cut_plane(plane, patch) > 255 * MARKED).astype(np.uint8)
+    inked = (marks > 255 * MARKED).astype(np.uint8)
     found = []
     for left, top, width, height, _ in cv2.connectedComponentsWithStats(inked)[2][1:].tolist():
         right, bottom = left + width, top + height
@@ -84,9 +117,9 @@ def pieces(plane: Plane, patch: Patch) -> list[Span]:
     return found
 
 
-def close_round(gray: Image, plane: Plane, patch: Patch) -> Image:
+def close_round(gray: Image, marks: Image, patch: Patch) -> Image:
     """The part of a cell that its writing takes, with a little room around it, as high as a strip."""
-    inked = _cut_plane(plane, patch) > 255 * FAINTLY_MARKED
+    inked = marks > 255 * FAINTLY_MARKED
     cell = MARGIN_X, MARGIN_Y, inked.shape[1] - MARGIN_X, HEIGHT - MARGIN_Y
     columns = MARGIN_X + np.flatnonzero(
         inked[MARGIN_Y + CLEAR_ROWS : -MARGIN_Y - CLEAR_ROWS, MARGIN_X:-MARGIN_X].any(0)
@@ -94,9 +127,7 @@ def close_round(gray: Image, plane: Plane, patch: Patch) -> Image:
     left, right = _with_room(columns, ROOM, (cell[0] + 2, cell[2] - 2))
     rows = MARGIN_Y + np.flatnonzero(inked[MARGIN_Y:-MARGIN_Y, int(left) : int(right)].any(1))
     top, bottom = _with_room(rows, len(rows) / 4, (cell[1] + 1, cell[3] - 1))
-    to_photo = cv2.getPerspectiveTransform(corners(cell).astype(np.float32), patch.quad.astype(np.float32))
-    quad = cv2.perspectiveTransform(corners((left, top, right, bottom))[None], to_photo)[0]
-    return cut(gray, Patch(quad, (right - left) / (bottom - top)), framing=Framing(0, 0))
+    return cut(gray, _part(patch, inked.shape[1], (left, top, right, bottom)), framing=Framing(0, 0))
 
 
 def _with_room(places: NDArray[np.intp], room: float, rules: Span) -> Span:
@@ -107,9 +138,9 @@ def _with_room(places: NDArray[np.intp], room: float, rules: Span) -> Span:
     return min(max(first - room, rules[0]), first - LEAST_ROOM), max(min(last + room, rules[1]), last + LEAST_ROOM)
 
 
-def spills(plane: Plane, patch: Patch) -> bool:
+def spills(marks: Image) -> bool:
     """Whether writing stands on both sides of one of the cell's rules, so that its strip may not show all of it."""
-    inked = _cut_plane(plane, patch) > 255 * MARKED
+    inked = marks > 255 * MARKED
     for side in (inked, inked[::-1]):
         outside = np.convolve(side[: MARGIN_Y - 2].any(0), np.ones(7), "same") > 0
         if (outside & side[MARGIN_Y + 2 : MARGIN_Y + 5].any(0))[MARGIN_X:-MARGIN_X].any():

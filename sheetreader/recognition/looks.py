@@ -3,13 +3,26 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from sheetreader.recognition import ctc, voice
-from sheetreader.recognition.cutting import Patch, close_round, cut, is_squared, marked, pieces, spills, without_squares
+from sheetreader.recognition.calibration import calibrated
+from sheetreader.recognition.cutting import (
+    Patch,
+    close_round,
+    cut,
+    cut_plane,
+    framed,
+    is_squared,
+    marked,
+    pieces,
+    spills,
+    without_squares,
+)
 from sheetreader.recognition.hand import Hands
 from sheetreader.recognition.networks import Network, Output
 from sheetreader.recognition.recognisers import Recognisers
@@ -39,6 +52,19 @@ class Look(NamedTuple):
 # The looks after the first: at a cell whose writing keeps within its rules, and at one whose does not.
 NEAR_LOOKS = Look(1.15, 1.15), Look(0.88, 0.9)
 FAR_LOOKS = Look(framing=FAR), Look(1.2, framing=FAR), Look(1.15, 1.15)
+
+
+class _Cell(NamedTuple):
+    patch: Patch
+    strip: Image
+    marks: Image | None  # the same strip of the map, if there is one
+
+    @classmethod
+    def of(cls, gray: Image, written: Plane | None, patch: Patch) -> "_Cell":
+        if not written:
+            return cls(patch, cut(gray, patch), None)
+        patch = framed(written, patch)
+        return cls(patch, cut(gray, patch), cut_plane(written, patch))
 
 
 def spell(frames: Floats, alphabet: str) -> Texts:
@@ -103,6 +129,18 @@ def read_words(recognisers: Recognisers, gray: Image, patches: Sequence[Patch], 
     return found
 
 
+def _pooled_looks(network: Network, gray: Image, cell: _Cell, first: Output, lean: Callable[[Output], Floats]) -> Texts:
+    """More looks are spent only on a cell that is not plain yet. `lean` gives a look's frames by the sheet's hand."""
+    texts = spell(first.frames, NUMBER_ALPHABET)
+    runs_over = cell.marks is not None and spills(cell.marks)
+    on_squares = sum(p for text, p in texts.items() if "#" in text) > STRUCK and is_squared(cell.strip)
+    if _surest(texts) >= PLAIN and not runs_over and not on_squares:
+        return texts
+    looks = [_look(network, gray, cell.patch, Look(), on_squares) if on_squares else first]
+    looks += [_look(network, gray, cell.patch, look, on_squares) for look in (FAR_LOOKS if runs_over else NEAR_LOOKS)]
+    return _pooled([spell(lean(look), NUMBER_ALPHABET) for look in looks])
+
+
 def read_numbers(
     recognisers: Recognisers,
     gray: Image,
@@ -111,24 +149,17 @@ def read_numbers(
     writers: Sequence[int] = (),
 ) -> list[Texts]:
     """The cells of one sheet belong in one call, where they tell of each other's hand. `writers` says whose each cell
-    probably is. More looks, and the print recogniser's voice, are spent only on a cell that is not plain yet."""
+    probably is."""
     network, chances, found = recognisers.numbers, _chances(written, patches), [{"": 1.0} for _ in patches]
-    strips = {index: cut(gray, patches[index]) for index in chances}
-    outputs = dict(zip(strips, network.run(list(strips.values())), strict=True))
+    cells = {index: _Cell.of(gray, written, patches[index]) for index in chances}
+    outputs = dict(zip(cells, network.run([cell.strip for cell in cells.values()]), strict=True))
     hands = Hands(outputs, writers or [0] * len(patches))
-    for index, first in outputs.items():
-        patch, texts = patches[index], spell(first.frames, NUMBER_ALPHABET)
-        runs_over = written is not None and spills(written, patch)
-        on_squares = sum(p for text, p in texts.items() if "#" in text) > STRUCK and is_squared(strips[index])
-        if _surest(texts) < PLAIN or runs_over or on_squares:
-            looks = [_look(network, gray, patch, Look(), on_squares) if on_squares else first]
-            looks += [
-                _look(network, gray, patch, look, on_squares) for look in (FAR_LOOKS if runs_over else NEAR_LOOKS)
-            ]
-            texts = _pooled([spell(hands.frames(look, index), NUMBER_ALPHABET) for look in looks])
-        if written and _surest(texts) < AGREED and voice.can_help(texts):
-            texts = voice.weighed(texts, voice.heard(recognisers.printed, close_round(gray, written, patch)))
-        if written and _leaves_out(first.frames, pieces(written, patch)):
+    for index, cell in cells.items():
+        texts = _pooled_looks(network, gray, cell, outputs[index], partial(hands.frames, cell=index))
+        if cell.marks is not None and _surest(texts) < AGREED and voice.can_help(texts):
+            texts = voice.weighed(texts, voice.heard(recognisers.printed, close_round(gray, cell.marks, cell.patch)))
+        texts = calibrated(texts)
+        if cell.marks is not None and _leaves_out(outputs[index].frames, pieces(cell.marks)):
             texts = {text: p if "#" in text or "?" in text else p * INCOMPLETE for text, p in texts.items()}
         found[index] = _or_nothing(texts, chances[index])
     return found

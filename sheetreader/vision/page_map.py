@@ -15,9 +15,14 @@ WIDEST_STROKE = 11  # pixels of the map; a wider dark patch is shading, or a sha
 _LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 12)
 
 
+def logarithm(gray: Image) -> Floats:
+    """In it, a mark is as deep in the shade as in the light."""
+    return cv2.LUT(gray, _LOGARITHM)
+
+
 def network_input(gray: Image) -> Floats:
     """Each pixel's brightness against that around it, so that the light's strength drops out."""
-    level = cv2.LUT(gray, 5 * _LOGARITHM)
+    level = 5 * logarithm(gray)
     return np.asarray(np.clip(level - cv2.blur(level, (LIGHT_REACH, LIGHT_REACH)), -4, 4))
 
 

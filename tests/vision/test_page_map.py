@@ -1,6 +1,7 @@
 """The map of the page, and what is taken from it, on generated photos."""
 
 import itertools
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -8,14 +9,18 @@ import pytest
 
 from sheetreader.form.rows.printed_suits import ringed_suits
 from sheetreader.form.rows.razem_cells import razem_cell
+from sheetreader.form.table.assembly import _notes
+from sheetreader.form.table.columns import Evidence
 from sheetreader.form.table.deal_table import DealTable
 from sheetreader.model.reading import COLUMNS
 from sheetreader.recognition import voice
-from sheetreader.recognition.cutting import MARKED, Patch, marked, spills
+from sheetreader.recognition.calibration import calibrated
+from sheetreader.recognition.cutting import MARKED, Patch, cut_plane, framed, marked, spills
 from sheetreader.recognition.guesses import ink_of
 from sheetreader.recognition.looks import read_numbers
 from sheetreader.recognition.recognisers import shipped
 from sheetreader.vision.page_map import PageMap, Plane
+from sheetreader.vision.tables.profiles import Line
 from sheetreader.vision.view import View
 from sheetreader.vision.warp import Warp, corners
 from training import camera
@@ -101,7 +106,32 @@ def test_writing_at_which_nothing_is_read_makes_a_cell_doubtful():
 
 def test_writing_over_a_rule_is_noticed():
     views = [photographed(ruled() * (1 - 0.7 * pencil("38", *at))) for at in ((160, 106), (190, 106), (160, 126))]
-    assert [spills(view.map.signs, CELL) for view in views] == [False, True, True]
+    assert [spills(cut_plane(view.map.signs, CELL)) for view in views] == [False, True, True]
+
+
+def test_tiny_cramped_totals_are_read_enlarged():
+    strokes = np.roll(pencil("7/2/8/5", 0, 0, size=13), (113, 148), (0, 1))
+    [texts] = read_numbers(shipped(), photographed(ruled() * (1 - 0.8 * strokes)).gray, [CELL], plane(strokes))
+    assert max(texts, key=texts.get) == "7/2/8/5"
+
+
+def test_the_tip_of_a_neighbours_writing_is_not_enlarged():
+    quad = framed(plane(pencil("2020", 150, 82)), CELL).quad
+    assert (quad[0][1], quad[3][1]) == pytest.approx((96, 144))
+
+
+def test_confidence_is_moved_from_stray_signs_to_other_digits():
+    texts = calibrated({"7": 0.97, "17": 0.01, "1": 0.01})
+    assert texts["17"] < 0.005 and texts["1"] > 0.015 and 0.995 < sum(texts.values()) < 1
+    assert calibrated({"": 0.9, "1": 0.1}) == {"": 0.9, "1": 0.1}
+
+
+def test_notes_go_on_with_their_writing_where_the_rules_fade():
+    lines = [Line(x, 1.0) for x in EDGES[:-1]]
+    ink = np.zeros(900)
+    ink[520:600] = ink[620:650] = ink[800:850] = 0.1  # a suit, a "Z", and a sum in the margin
+    [(start, end)], closed = _notes(TABLE.columns, Evidence(lines, (24, 545), PITCH, ink, 0), (), np.inf)
+    assert (start, end, closed) == (504, 650, False)
 
 
 def test_a_stroke_that_the_map_hardly_sees_is_neither_sure_nor_lost():
@@ -145,6 +175,13 @@ def test_a_printed_label_is_no_part_of_razem_and_a_number_that_looks_printed_is(
     assert razem_cell(beside_a_label, TABLE, 0) == (216, 264)
     left, right = razem_cell(PageMap(plane(nothing), plane(nothing), plane(apart), plane(nothing)), TABLE, 0)
     assert left < 60 < 75 < right < 216
+
+
+def test_a_handwritten_label_is_no_part_of_razem():
+    nothing, word = np.zeros(SHAPE), pencil("000", 60, TABLE.razem[0][0] + 10)
+    page = PageMap(plane(word), plane(nothing), plane(nothing), plane(nothing))
+    label_end = np.flatnonzero(word.any(0))[-1]
+    assert razem_cell(page, replace(TABLE, label_end=label_end), 0) == (216, 264) != razem_cell(page, TABLE, 0)
 
 
 @pytest.mark.parametrize("order", ["♠♥♦♣", "♥♦♣♠"])

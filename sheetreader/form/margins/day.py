@@ -9,7 +9,7 @@ from sheetreader.form.margins.written_day import read_day
 from sheetreader.form.table.deal_table import DealTable
 from sheetreader.model.reading import Day
 from sheetreader.recognition.recognisers import Recognisers
-from sheetreader.vision.ink.writing import Phrase, Rect, around
+from sheetreader.vision.ink.writing import Phrase, Rect, Writing, around
 from sheetreader.vision.view import MappedView
 
 REACH = 0.75  # table widths above the table
@@ -18,18 +18,21 @@ TABLE_PIXELS = 750  # handwriting needs fewer than print
 FEWEST_DIGITS = 3
 LONGEST = 14  # of its own heights, with its label
 MOST_TRIED = 3
+SOME_PENCIL = 0.1  # of its ink
 _LABEL = re.compile(r"[^\d:]{2,10}:|\W*(dat[aeo]|dnia|dzien)\b")
 
 
-def _may_be_a_day(phrase: Phrase) -> bool:
-    """Whether it is of a day's size, and ends in handwriting."""
-    rect, tail = phrase.rect, phrase.blots[-FEWEST_DIGITS:]
-    return 1.5 * rect.height < rect.width < LONGEST * rect.height and any(blot in phrase.written for blot in tail)
+def _may_be_a_day(phrase: Phrase, writing: Writing) -> bool:
+    """Whether it is of a day's size, and has some pencil in it. Neat digits pass mostly for print."""
+    rect = phrase.rect
+    if not 1.5 * rect.height < rect.width < LONGEST * rect.height:
+        return False
+    return bool(writing.crop(writing.pencil, rect).sum() > SOME_PENCIL * writing.crop(writing.ink, rect).sum())
 
 
 def _candidates(area: Area) -> Iterator[list[Rect]]:
     """The blots of each handwritten phrase that is mostly digits, without its label, from the top."""
-    phrases = [phrase for phrase in area.writing.phrases if _may_be_a_day(phrase)]
+    phrases = [phrase for phrase in area.writing.phrases if _may_be_a_day(phrase, area.writing)]
     for phrase in sorted(phrases, key=lambda phrase: phrase.rect.top)[:MOST_TRIED]:
         text = area.read(phrase)
         if label := _LABEL.match(text.string):

@@ -45,6 +45,7 @@ def razem_cell(page: PageMap, table: DealTable, player: int) -> Span:
     side = table.side(player)[0], table.side(player)[1] + (table.pitch if player else 0)
     walls = side[0] + step * np.flatnonzero(_shares(page.rule, table, side) > WALL)
     start = max(walls[walls < left + overrun], default=side[0])
+    start = max(start, min(table.label_end + overrun, left))
     end = min(walls[walls > right - overrun], default=side[1])
     words = [word for word in _written(page, table, (start, end)) if word[0] < table.side(player)[1]]
     under_pkt = [word for word in words if word[0] < right - overrun and word[1] > left + overrun]

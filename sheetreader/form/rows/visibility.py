@@ -12,6 +12,8 @@ from sheetreader.vision.warp import Box, Floats, Image, corners, grown
 PITCH = 32  # pixels a row in the pictures made here
 COVERED = 0.15  # of a square as high as a row: what may lie on a cell
 DARK_BAR = 0.5  # of the brightness above and below it; a shaded row or the core of a shadow is lighter
+WIDEST_SHADE = 4  # rows
+SAME_TONE = 0.05  # of the brightness on either side
 FADED = 0.1  # of the usual strength of the rules at that place
 WIDEST_GAP = 0.4  # of a row, in both rules of a cell
 
@@ -23,13 +25,22 @@ def _dark_bars(flat: Image) -> Floats:
     return np.asarray(ground < DARK_BAR * around)
 
 
+def _column_shading(flat: Image) -> Floats:
+    """With no rule across it, a shaded column looks like a ruler on the map. But it has one tone all the way down."""
+    ground = paper(flat)
+    beside = cv2.morphologyEx(ground, cv2.MORPH_CLOSE, np.ones((1, WIDEST_SHADE * PITCH + 1), np.uint8))
+    tone = ground / (beside + np.float32(1))
+    usual = np.median(tone[:: PITCH // 2], axis=0)
+    return np.asarray((usual > DARK_BAR) & (usual < 1 - SAME_TONE) & (np.abs(tone - usual) < SAME_TONE))
+
+
 class Visibility:
     def __init__(self, view: MappedView, table: DealTable) -> None:
         self.table, self.shape, self.scale = table, view.gray.shape, PITCH / table.pitch
         self.box = grown((table.left, table.rows[0][0], table.right, table.bottom), table.pitch)
         self.flat = table.warp.flatten(view.gray, self.box, self.scale)
         page = view.map.flattened(table.warp, self.box, self.scale)
-        self.covered = (page.cover.pixels > SHOWN) | _dark_bars(self.flat)
+        self.covered = ((page.cover.pixels > SHOWN) & ~_column_shading(self.flat)) | _dark_bars(self.flat)
         self.rules = cv2.dilate((page.rule | page.signs).pixels, np.ones((PITCH // 4, PITCH // 4), np.uint8))
         usual = np.median(self.rules[[self._y(top) for top, _ in table.rows]], axis=0)
         self.faded = np.where(usual > SHOWN, FADED * usual, 0)  # for each x

@@ -15,9 +15,11 @@ from sheetreader.vision.warp import Box, Floats, Span
 SAME_RULE = 0.3  # of one rule in both players' columns
 PADDING = 0.15  # between a rule and a heading that is set against it
 OUTER_REACH = 4.0  # from the outer headings to the rules beside them
+BOXES_APART = 0.5  # at most, where each cell has a frame of its own
 NUMBER_WIDTH = 0.7  # of a printed deal number
 HALF_LETTER = 0.14  # by which the end of a heading may be misplaced
 LONE_LINE = 0.5  # the weight of a line that only one player has
+CROSSED = 0.08  # with writing on this share of its length, a line counts half
 SIGNIFICANT = 0.6  # of the strongest line between two headings
 
 Columns = dict[Column, Span]
@@ -36,6 +38,10 @@ class Evidence:
     def ink_at(self, x: float) -> float:
         return float(self.ink[int(np.clip(x - self.origin, 0, len(self.ink) - 1))])
 
+    def crossing(self, line: Line) -> float:
+        """The writing on both sides of a line. On it there may be pencil anyway, if it was drawn by hand."""
+        return min(self.ink_at(line.at + side * PADDING * self.pitch) for side in (-1, 1))
+
     def nearest(self, x: float) -> Line | None:
         """The line that best passes for one at `x`."""
         near = [line for line in self.lines if abs(line.at - x) < SAME_RULE * self.pitch]
@@ -43,13 +49,19 @@ class Evidence:
 
 
 def _seen_edge(evidence: Evidence, start: float, end: float, shift: float) -> float | None:
-    """The first line that counts between two headings. One that the other player has too counts for more."""
+    """The first line that counts between two headings. One that the other player has too counts for more, and one
+    that the players write across, such as a rule of the back, for less."""
     low, high = min(start, end) - HALF_LETTER * evidence.pitch, max(start, end) + HALF_LETTER * evidence.pitch
     weights = {}
     for line in (line for line in evidence.lines if low < line.at < high):
         twin = evidence.nearest(line.at + shift)
-        weights[line.at] = LONE_LINE * line.strength + (min(line.strength, twin.strength) if twin else 0)
+        strength = LONE_LINE * line.strength + (min(line.strength, twin.strength) if twin else 0)
+        crossing = max(evidence.crossing(each) for each in (line, twin) if each)
+        weights[line.at] = strength / (1 + (crossing / CROSSED) ** 2)
     counting = [at for at, weight in weights.items() if weight >= SIGNIFICANT * max(weights.values())]
+    if np.isfinite(shift):  # within one player's columns, two lines are the walls of neighbouring boxes or nothing
+        heaviest = max(weights, key=weights.__getitem__, default=0)
+        counting = [at for at in counting if abs(at - heaviest) < BOXES_APART * evidence.pitch]
     return min(counting, key=lambda at: abs(at - start), default=None)
 
 
@@ -104,7 +116,9 @@ def columns_under(blocks: tuple[Block, Block], evidence: Evidence, words: Sequen
     twins = [shift, shift, np.inf, -shift, -shift]  # of the five gaps between the headings
     gaps = [(a[1], b[0], twin) for (a, b), twin in zip(itertools.pairwise(spans), twins, strict=True)]
     for index, (a, b) in enumerate(itertools.pairwise(spans)):
-        if _seen_edge(evidence, *gaps[index]) is None:  # crowded headings may have been parted at the wrong letter
+        if a[1] > b[0] + PADDING * evidence.pitch:  # one was read with its neighbour as one word
+            gaps[index] = sum(a) / 2, sum(b) / 2, twins[index]
+        elif _seen_edge(evidence, *gaps[index]) is None:  # crowded headings may have been parted at the wrong letter
             gaps[index] = 0.7 * a[1] + 0.3 * a[0], 0.7 * b[0] + 0.3 * b[1], twins[index]
     ends = [_seen_edge(evidence, start, end, twin) for start, end, twin in gaps]
     starts = [_seen_edge(evidence, end, start, twin) for start, end, twin in gaps]

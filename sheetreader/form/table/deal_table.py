@@ -23,6 +23,7 @@ class DealTable:
     header: Span | None  # the band of the headings oczka, meld. and pkt
     rows: tuple[Span, ...]
     razem: tuple[Span, ...]  # none, one, or a row for each game
+    label_end: float = -np.inf  # the x to which the word Razem reaches, which may be handwritten
     closed_right: bool = True  # whether the table is seen to end on the right
     numbered: bool = False  # whether printed deal numbers vouch that no row is missing
     skipped: tuple[int, ...] = ()  # deal numbers that the printed ones jump over; `rows` has no span for them

@@ -3,7 +3,7 @@
 import itertools
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -191,11 +191,14 @@ def _lines_under(view: MappedView, ruling: Ruling, columns: list[Span]) -> list[
     return profiles.lines_in(np.hstack([profiles.level_response(picture) for picture in pictures]), top, cover=1)
 
 
-def razem_rows(
-    recognisers: Recognisers, view: MappedView, ruling: Ruling, left: float, pkt: list[Span]
-) -> tuple[list[Span], float | None]:
-    """The rows of Razem, and where the deal rows end. Of rows for each game with a grand total under them, Razem is the
-    total, or the games while that is empty."""
+class Razem(NamedTuple):
+    rows: list[Span]
+    top: float | None  # where the deal rows end
+    label_end: float  # the x to which its word reaches
+
+
+def razem_rows(recognisers: Recognisers, view: MappedView, ruling: Ruling, left: float, pkt: list[Span]) -> Razem:
+    """Of rows for each game with a grand total under them, Razem is the total, or the games while that is empty."""
     pitch, across = ruling.run.pitch, (left, pkt[0][0])
     lines = _lines_under(view, ruling, pkt)
     labels = _razem_labels(recognisers, view, ruling, across)
@@ -206,7 +209,7 @@ def razem_rows(
         totals = [grown(box(column, bands[-1]), -4) for column in pkt]
         filled = any(words_in(view, ruling.flat.warp, total, pitch) for total in totals)
         bands = bands[-1:] if filled else games
-    return bands, start
+    return Razem(bands, start, max((min(label.words)[2] for label, _ in labels), default=left))
 
 
 def down_to(rows: list[Span], end: float, pitch: float) -> list[Span]:

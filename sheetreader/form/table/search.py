@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from sheetreader.errors import UnreadableError
+from sheetreader.form.table.back import without_the_back
 from sheetreader.form.table.deal_table import DealTable, box
 from sheetreader.form.table.orientation import tables_in
 from sheetreader.form.table.refusal import refuse_if_cut_off, why_no_table
@@ -175,6 +176,19 @@ def _second_look(recognisers: Recognisers, view: MappedView, pointed: Quad | Non
     return None
 
 
+def _on_the_front(recognisers: Recognisers, found: Found, pointed: Quad | None, trace: Trace) -> Found:
+    """Where the back shows through, its words may have passed for headings, so the table is sought again without it."""
+    front = without_the_back(recognisers.numbers, found.view, found.table)
+    if front is found.view:
+        return found
+    try:
+        again = _search(recognisers, front, pointed, trace)
+    except UnreadableError:
+        return Found(found.table, front)
+    is_as_good = again.wholeness[:2] >= found.wholeness[:2] and again.view.scale == front.scale
+    return Found(again.table if is_as_good else found.table, front)
+
+
 def find_deal_table(
     recognisers: Recognisers, view: View, pointed: Quad | None = None, trace: Trace | None = None
 ) -> tuple[MappedView, DealTable]:
@@ -189,6 +203,7 @@ def find_deal_table(
         if refusal.code not in WORTH_A_SECOND_LOOK or not (second := _second_look(recognisers, view, pointed, trace)):
             raise
         found = second
+    found = _on_the_front(recognisers, found, pointed, trace)
     table = found.table
     trace.table = found.view, table
     refuse_if_cut_off(table, found.view.gray.shape)
