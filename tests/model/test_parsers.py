@@ -128,7 +128,7 @@ def test_ctc_agrees_with_summing_every_path():
     for path in itertools.product(range(3), repeat=5):
         text = "".join("_ab"[c] for c, _ in itertools.groupby(path) if c)
         totals[text] = totals.get(text, 0) + frames[range(5), path].prod()
-    assert dict.fromkeys(totals, 0) | ctc.search(frames, "_ab", 100) == pytest.approx(totals, abs=1e-5)
+    assert dict.fromkeys(totals, 0) | ctc.search(frames, "_ab", 100) == pytest.approx(totals, abs=ctc.NEGLIGIBLE / 5)
     assert ctc.likelihoods(frames, [["_ab".index(c) for c in text] for text in totals]) == pytest.approx(
         list(totals.values())
     )
