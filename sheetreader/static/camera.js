@@ -43,7 +43,8 @@ const outbox = {
   },
 };
 
-let sending = 0; // how many runs are sending photos now
+let sending = 0; // how many batches from the camera are being sent now
+let retrying = null; // while photos that had to wait are being sent: the promise of its end
 let cameraIsUsed = false; // from then on this page may not be left by itself, or the photo would be lost
 
 function showOutbox(someArrived = false) {
@@ -57,14 +58,14 @@ function showOutbox(someArrived = false) {
 
 async function watchOutbox(notice) {
   let triedAt = 0;
-  async function retry() {
-    if (sending || !outbox.letters.size || Date.now() - triedAt < RETRY_MS) return;
+  async function sendAll() {
     let arrived = 0;
-    sending += 1;
     for (const letter of [...outbox.letters.values()]) arrived += (await outbox.deliver(letter)).length;
-    sending -= 1;
-    triedAt = Date.now();
+    [retrying, triedAt] = [null, Date.now()];
     showOutbox(arrived > 0);
+  }
+  function retry() {
+    if (!sending && !retrying && outbox.letters.size && Date.now() - triedAt >= RETRY_MS) retrying = sendAll();
   }
   notice.querySelector("button").addEventListener("click", async () => {
     for (const letter of [...outbox.letters.values()]) await outbox.drop(letter);
@@ -99,6 +100,7 @@ function camera(form) {
       const letter = await outbox.put(form.action, file);
       tokens.push(...(await outbox.deliver(letter, (share) => (bar.value = (index + share) / files.length))));
     }
+    await retrying;
     sending -= 1;
     if (sending) return;
     if (!tooLarge.length && !outbox.letters.size && !taps) {
