@@ -40,8 +40,9 @@ def soft_strokes(view: MappedView) -> Image | None:
     """For each pixel of the map, whether a stroke there is of the softer group. None if there is only one group."""
     pencil = view.map.pencil.pixels
     level = logarithm(cv2.resize(view.gray, pencil.shape[::-1]))
-    ridges = cv2.GaussianBlur(level, (9, 9), WIDER) - cv2.GaussianBlur(level, (5, 5), FINE)
-    crispness, sample = cv2.dilate(ridges, AROUND), np.s_[::2, ::2]
+    ridges: Floats = cv2.GaussianBlur(level, (9, 9), WIDER)
+    ridges -= cv2.GaussianBlur(level, (5, 5), FINE, dst=level)  # in place, to spare memory
+    crispness, sample = cv2.dilate(ridges, AROUND, dst=level), np.s_[::2, ::2]
     clear_of_rules = cv2.dilate(view.map.rule.pixels, AROUND)[sample] < SHOWN
     cores = (pencil[sample] > POSSIBLY) & (ridges[sample] > CORE * crispness[sample]) & clear_of_rules
     parting = _parting(crispness[sample][cores], pencil[sample][cores])
