@@ -137,7 +137,7 @@ SPOILT = {
     "a_pencil_on_it": (lambda page: photographed(painted(page, 25, 85, 140, 92, (30, 70, 40))), "row_hidden"),
     "a_pencil_on_row_1": (lambda page: photographed(painted(page, 5, 67, 205, 74, (30, 70, 40))), "row_hidden"),
     "glare": (lambda page: cv2.circle(photographed(page), (430, 700), 110, (255,) * 3, -1), "hidden"),
-    "blurred": (lambda page: cv2.GaussianBlur(photographed(page), (0, 0), 4.4), "blurred"),
+    "blurred": (lambda page: cv2.GaussianBlur(photographed(page), (0, 0), 4.8), "blurred"),
 }
 
 

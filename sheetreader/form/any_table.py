@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sheetreader.errors import UnreadableError
+from sheetreader.form.table.faint_strokes import settled
 from sheetreader.model.reading import Quad
 from sheetreader.recognition.cutting import MARKED, Patch, cut, marked
 from sheetreader.recognition.looks import Texts, read_numbers
@@ -86,7 +87,9 @@ def read_cells(recognisers: Recognisers, view: View) -> list[TableCell]:
         view, tables = closer, _tables(closer)
     tables = _upright(recognisers, view, tables)
     places = [(i, row, column, Patch.of(t.warp, box)) for i, t in enumerate(tables) for row, column, box in t.cells()]
-    texts = map(_text, read_numbers(recognisers, view.front, [place[3] for place in places], view.map.signs))
+    patches = [patch for *_, patch in places]
+    view = settled(recognisers, view, patches)
+    texts = map(_text, read_numbers(recognisers, view.front, patches, view.map.signs))
     return [
         TableCell(table, row, column, text, confidence, confidence < SURE or "?" in text, view.quad(patch.quad))
         for (table, row, column, patch), (text, confidence) in zip(places, texts, strict=True)

@@ -18,7 +18,7 @@ OVERLAP = 64  # rows that are seen beyond a band on either side
 
 
 class Mapper(Model):
-    def map(self, gray: Image, side: int = USUAL_SIDE) -> PageMap:
+    def map(self, gray: Image, side: int = USUAL_SIDE, gain: float = 1.0) -> PageMap:
         scale = min(side / max(gray.shape), MOST_ENLARGEMENT)
         small = (
             shrunk(gray, scale)
@@ -30,13 +30,19 @@ class Mapper(Model):
         planes, band = np.empty((4, rows, columns), np.uint8), max(BAND // columns // GRAIN, 1) * GRAIN
         for top in range(0, rows, band):
             start = max(top - OVERLAP, 0)
-            seen = network_input(padded[start : top + band + OVERLAP])
+            seen = network_input(padded[start : top + band + OVERLAP], gain)
             found = self.session().run(None, {"picture": seen[None, None]})[0][0]
             planes[:, top : top + band] = found[:, top - start : min(top + band, rows) - start, :columns]
         return PageMap(*(Plane(plane, scale) for plane in planes))
 
     def mapped(self, view: View) -> MappedView:
         return MappedView(view.gray, view.size, view.closer, map=self.map(view.gray))
+
+    def deepened(self, view: MappedView, gain: float) -> Plane:
+        """What is written or printed if every mark is this many times as deep, in the size of the view's own map."""
+        signs = view.map.signs
+        found = self.map(view.gray, max(signs.pixels.shape), gain).signs
+        return Plane(cv2.resize(found.pixels, signs.pixels.shape[::-1]), signs.scale)
 
     def from_above(self, view: MappedView, outline: Floats, size: tuple[int, int]) -> MappedView:
         """With a part of the page mapped again as if it were seen from above, in `size` pixels. From a low angle the

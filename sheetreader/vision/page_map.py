@@ -12,6 +12,7 @@ LIGHT_REACH = 49  # pixels over which the network's input is evened out
 SHOWN = 127  # of 255: from this probability on, a plane counts as showing its kind of thing
 CLAIMED = 64  # of 255: from this probability of being a mark, a pixel keeps all its darkness
 WIDEST_STROKE = 11  # pixels of the map; a wider dark patch is shading, or a shadow
+TOUCHING = np.ones((5, 5), np.uint8)  # pixels of the map, around one
 _LOGARITHM = np.log(np.arange(256, dtype=np.float32) + 12)
 
 
@@ -20,9 +21,9 @@ def logarithm(gray: Image) -> Floats:
     return cv2.LUT(gray, _LOGARITHM)
 
 
-def network_input(gray: Image) -> Floats:
+def network_input(gray: Image, gain: float = 1.0) -> Floats:
     """Each pixel's brightness against that around it, so that the light's strength drops out."""
-    level = 5 * logarithm(gray)
+    level = 5 * gain * logarithm(gray)
     return np.asarray(np.clip(level - cv2.blur(level, (LIGHT_REACH, LIGHT_REACH)), -4, 4))
 
 
@@ -35,6 +36,17 @@ class Plane:
 
     def __or__(self, other: "Plane") -> "Plane":
         return Plane(cv2.max(self.pixels, other.pixels), self.scale)
+
+    def within(self, mask: Image) -> "Plane":
+        return Plane(self.pixels * mask, self.scale)
+
+    def clear_of(self, other: "Plane") -> "Plane":
+        """Less what touches the things that the other shows."""
+        return self.within(cv2.dilate(other.pixels, TOUCHING) <= SHOWN)
+
+    def sure_from(self, level: int) -> "Plane":
+        """Certain where this is more probable than the level, and empty elsewhere."""
+        return Plane(cv2.threshold(self.pixels, level, 255, cv2.THRESH_BINARY)[1], self.scale)
 
     def flatten(self, warp: Warp, box: Box, scale: float = 1.0) -> Image:
         """As `Warp.flatten` of the picture."""

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from sheetreader.errors import UnreadableError
-from sheetreader.form.table.back import without_the_back
 from sheetreader.form.table.deal_table import DealTable, box
+from sheetreader.form.table.faint_strokes import settled
 from sheetreader.form.table.orientation import tables_in
 from sheetreader.form.table.refusal import refuse_if_cut_off, why_no_table
 from sheetreader.form.table.trace import Trace
@@ -177,8 +177,11 @@ def _second_look(recognisers: Recognisers, view: MappedView, pointed: Quad | Non
 
 
 def _on_the_front(recognisers: Recognisers, found: Found, pointed: Quad | None, trace: Trace) -> Found:
-    """Where the back shows through, its words may have passed for headings, so the table is sought again without it."""
-    front = without_the_back(recognisers.numbers, found.view, found.table)
+    """Where the back shows through, its words may have passed for headings, so the table is sought again once the
+    faint strokes are settled."""
+    table = found.table
+    cells = Patch.all_of(table.warp, [box(column, row) for row in table.rows for column in table.columns.values()])
+    front = settled(recognisers, found.view, cells)
     if front is found.view:
         return found
     try:

@@ -1,4 +1,4 @@
-"""The back of the page is left out, and a faint hand is not."""
+"""The back of the page and a rubbed-out evening are left out, and a faint hand is not."""
 
 from itertools import pairwise
 
@@ -28,15 +28,27 @@ def test_a_back_that_shows_clearly_raises_no_question(tmp_path):
     assert (values(sheet), sheet.questions) == (truth(SCRIPT), ())
 
 
-def test_a_faint_hand_beside_a_firm_one_is_read(tmp_path):
+def pencil_of(rows, seed=0):
+    """These rows' writing on white, without the form."""
+    blank, written = (filled(FORM, Script(each, ("", ""), ("", "")), seed=seed) for each in ([], rows))
+    return 255 * (written + 1.0) / (blank + 1.0)
+
+
+def with_a_faint_right_hand(darkness):
     left = Script([[*row[:3], "", "", "", row[6]] for row in SCRIPT.rows], SCRIPT.razem, SCRIPT.names)
-    blank, right = (
-        filled(FORM, Script(rows, ("", ""), ("", "")))
-        for rows in ([], [["", "", "", *r[3:6], ""] for r in SCRIPT.rows])
-    )
-    faint = softened(255 * (right + 1.0) / (blank + 1.0), 0.45)
-    sheet = read(photographed(np.uint8(filled(FORM, left) * faint)), tmp_path, rules={"game_to": 7})
-    assert values(sheet) == truth(SCRIPT)
+    right = pencil_of([["", "", "", *row[3:6], ""] for row in SCRIPT.rows])
+    return photographed(np.uint8(filled(FORM, left) * softened(right, darkness)))
+
+
+@pytest.mark.parametrize("darkness", [0.45, 0.16])
+def test_a_faint_hand_beside_a_firm_one_is_read(tmp_path, darkness):
+    assert values(read(with_a_faint_right_hand(darkness), tmp_path, rules={"game_to": 7})) == truth(SCRIPT)
+
+
+def test_a_rubbed_out_evening_under_the_writing_is_left_out(tmp_path):
+    earlier = np.roll(pencil_of(evening(9, 18, lists=True).rows, seed=5), (3, 25), (0, 1))
+    sheet = read(photographed(np.uint8(filled(FORM, SCRIPT) * softened(earlier, 0.23))), tmp_path, rules={"game_to": 7})
+    assert (values(sheet), sheet.questions) == (truth(SCRIPT), ())
 
 
 WALLS = [0, 200, 290, 360, 560, 650, 720]
