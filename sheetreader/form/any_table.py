@@ -9,7 +9,7 @@ import numpy as np
 from sheetreader.errors import UnreadableError
 from sheetreader.form.table.faint_strokes import settled
 from sheetreader.model.reading import Quad
-from sheetreader.recognition.cutting import MARKED, Patch, cut, marked
+from sheetreader.recognition.cutting import Patch, cut, holding
 from sheetreader.recognition.looks import Texts, read_numbers
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.recognition.strip import MARGIN_X, MARGIN_Y
@@ -39,7 +39,7 @@ def _upright(recognisers: Recognisers, view: MappedView, tables: list[Table]) ->
     for _ in range(3):
         turns.append([table.quarter_turned() for table in turns[-1]])
     patches = [Patch.of(table.warp, box) for table in tables for _, _, box in table.cells()]
-    inked = [patch for patch in patches if 0.2 < patch.aspect < 5 and marked(view.map.signs, patch) > MARKED]
+    inked = holding(view.map.signs, [patch for patch in patches if 0.2 < patch.aspect < 5])
     inked, scores = inked[:: len(inked) // TURN_SAMPLE + 1], []
     for _ in turns:
         strips = [cut(view.gray, patch) for patch in inked]

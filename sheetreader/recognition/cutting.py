@@ -73,6 +73,11 @@ def marked(plane: Plane, patch: Patch) -> float:
     return float(np.partition(inner, -STROKE, axis=None)[-STROKE] / 255)
 
 
+def holding(plane: Plane, patches: Sequence[Patch]) -> list[Patch]:
+    """The cells that hold a stroke of this kind."""
+    return [patch for patch in patches if marked(plane, patch) > MARKED]
+
+
 def _is_tiny(rows: NDArray[np.intp], width: int) -> bool:
     """Whether writing is a low line of several signs, clear of the rules: no dash, and no tip of a neighbour's."""
     if not len(rows) or rows[0] <= MARGIN_Y or rows[-1] >= HEIGHT - MARGIN_Y:

@@ -1,5 +1,6 @@
 """The deal table as it lies in a photo. Spans are in the flat frame of its warp, where the sheet stands upright."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -52,3 +53,7 @@ class DealTable:
 
     def patch(self, column: Span, row: Span) -> Patch:
         return Patch.of(self.warp, box(column, row))
+
+    def cells(self, rows: Sequence[Span]) -> list[Patch]:
+        """Of the players' columns, row by row."""
+        return Patch.all_of(self.warp, [box(column, row) for row in rows for column in self.columns.values()])

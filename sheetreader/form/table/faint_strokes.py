@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from sheetreader.recognition import ctc
-from sheetreader.recognition.cutting import MARKED, Patch, cut, cut_plane, marked
+from sheetreader.recognition.cutting import Patch, cut, cut_plane, holding
 from sheetreader.recognition.hand import DIGITS
 from sheetreader.recognition.recognisers import Recognisers
 from sheetreader.vision.page_map import Plane
@@ -32,10 +32,6 @@ GHOST_ODDS = 0.03  # by which the odds of a stroke that is not of this evening a
 
 _LEVELS = np.arange(256) / 256
 _LOWERED = (256 * _LEVELS * GHOST_ODDS / (_LEVELS * GHOST_ODDS + 1 - _LEVELS)).astype(np.uint8)
-
-
-def _holding(strokes: Plane, cells: Sequence[Patch]) -> list[Patch]:
-    return [cell for cell in cells if marked(strokes, cell) > MARKED]
 
 
 def _fullest(strokes: Plane, cells: Sequence[Patch]) -> list[Patch]:
@@ -89,7 +85,7 @@ class _Trial:
         """The view with the writing that its map only hints at, if there is much of it and it reads as it stands."""
         page = view.map
         hints = page.pencil.clear_of(page.signs | page.rule).sure_from(HINTED)
-        if len(_holding(hints, self.cells)) <= HINTED_CELLS * len(_holding(page.signs, self.cells)):
+        if len(holding(hints, self.cells)) <= HINTED_CELLS * len(holding(page.signs, self.cells)):
             return None
         strokes = self.recognisers.mapper.deepened(view, FAINT_GAIN).clear_of(page.text)
         standing, mirrored = self._both_ways(view, strokes.clear_of(page.signs.sure_from(SURE)))
@@ -104,11 +100,12 @@ class _Trial:
             return None
         signs = view.map.signs
         firm = signs.within(~soft)
-        under, written = signs.within(soft).clear_of(firm), _holding(firm, self.cells)
-        shared = _holding(under, written)
+        under, written = signs.within(soft).clear_of(firm), holding(firm, self.cells)
+        shared = holding(under, written)
         if len(shared) <= WRITTEN_OVER * len(written):
             return None
-        alone, together = (self._plain_digits(_strips(view, each, _fullest(under, shared))) for each in (firm, signs))
+        sample = _fullest(under, shared)
+        alone, together = (self._plain_digits(_strips(view, each, sample)) for each in (firm, signs))
         return soft if alone >= max(WHOLE * together, FEWEST_DIGITS) else None
 
 

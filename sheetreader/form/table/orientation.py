@@ -19,7 +19,7 @@ from sheetreader.form.table.headings import Heading, Word, headings_among, read_
 from sheetreader.form.table.refusal import mirror_image, only_shows_through
 from sheetreader.form.table.trace import Trace
 from sheetreader.form.table.widths import columns_by_width
-from sheetreader.recognition.cutting import MARKED, Patch, cut, marked
+from sheetreader.recognition.cutting import Patch, cut, holding
 from sheetreader.recognition.networks import Output
 from sheetreader.recognition.printed import HEIGHT, LOW
 from sheetreader.recognition.recognisers import Recognisers
@@ -78,7 +78,7 @@ def _stands_upright(recognisers: Recognisers, view: MappedView, ruling: Ruling, 
     narrow = [(left, min(right, left + 2.6 * ruling.run.pitch)) for left, right in columns]
     rows = ends.rows_of(ruling)
     places = [box(column, row) for column in narrow for row in rows[:: max(len(rows) // 6, 1)]]
-    written = [patch for patch in Patch.all_of(ruling.flat.warp, places) if marked(view.map.signs, patch) > MARKED]
+    written = holding(view.map.signs, Patch.all_of(ruling.flat.warp, places))
     inked = [cut(view.front, patch) for patch in written[:UPRIGHT_SAMPLE]]
     network = recognisers.numbers
     outputs = network.run(inked)

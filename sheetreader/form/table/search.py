@@ -7,13 +7,13 @@ import cv2
 import numpy as np
 
 from sheetreader.errors import UnreadableError
-from sheetreader.form.table.deal_table import DealTable, box
+from sheetreader.form.table.deal_table import DealTable
 from sheetreader.form.table.faint_strokes import settled
 from sheetreader.form.table.orientation import tables_in
 from sheetreader.form.table.refusal import refuse_if_cut_off, why_no_table
 from sheetreader.form.table.trace import Trace
 from sheetreader.model.reading import Column, Quad
-from sheetreader.recognition.cutting import MARKED, Patch, cut, marked
+from sheetreader.recognition.cutting import cut, holding
 from sheetreader.recognition.hand import DIGITS
 from sheetreader.recognition.mapper import AMPLE_ROW, FINE_MAPPED_ROW, LONGEST_SIDE
 from sheetreader.recognition.recognisers import Recognisers
@@ -59,8 +59,7 @@ class Found:
     def written_cells(self, recognisers: Recognisers) -> Iterator[bool]:
         """Whether each inked cell of the first rows holds a number."""
         table, view = self.table, self.view
-        places = [box(span, row) for row in table.rows[:USED_SAMPLE] for span in table.columns.values()]
-        inked = (patch for patch in Patch.all_of(table.warp, places) if marked(view.map.signs, patch) > MARKED)
+        inked = holding(view.map.signs, table.cells(table.rows[:USED_SAMPLE]))
         outputs = (recognisers.numbers.run([cut(view.front, patch)])[0] for patch in inked)
         return (bool(output.frames[..., DIGITS].max() > 0.9) for output in outputs)
 
@@ -179,9 +178,7 @@ def _second_look(recognisers: Recognisers, view: MappedView, pointed: Quad | Non
 def _on_the_front(recognisers: Recognisers, found: Found, pointed: Quad | None, trace: Trace) -> Found:
     """Where the back shows through, its words may have passed for headings, so the table is sought again once the
     faint strokes are settled."""
-    table = found.table
-    cells = Patch.all_of(table.warp, [box(column, row) for row in table.rows for column in table.columns.values()])
-    front = settled(recognisers, found.view, cells)
+    front = settled(recognisers, found.view, found.table.cells(found.table.rows))
     if front is found.view:
         return found
     try:
