@@ -149,6 +149,11 @@ def test_what_cannot_be_seen_is_named_and_blames_nobody(trouble, page, tmp_path)
     assert kind in dict(kinds(sheet, "doubt"))
 
 
+def test_a_blurred_photo_that_is_still_legible_is_read_right_and_left_for_review(page, tmp_path):
+    sheet = read(cv2.GaussianBlur(photographed(page), (0, 0), 4.4), tmp_path)
+    assert (values(sheet), sheet.status, kinds(sheet, "mistake")) == (truth(SCRIPT), "review", [])
+
+
 def test_a_small_sheet_is_found_on_a_finer_map(page, tmp_path):
     y, x = np.indices((3000, 4000))
     cloth = np.where(((x % 80 < 9) | (y % 80 < 9))[..., None], (40, 40, 40), (225, 225, 225)).astype(np.uint8)
