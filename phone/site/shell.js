@@ -3,7 +3,7 @@
 
 import { install } from "./installing.js";
 import { offer } from "./sharing.js";
-import { language, say, showTexts } from "./words.js";
+import { language, linkManifest, say, showTexts } from "./words.js";
 
 const APP = new URL("app", location.href);
 const BUSY_TRIES = 20; // to open the archive, which a tab that has just lost it may still hold
@@ -40,7 +40,10 @@ async function carry({ data: request, ports: [port] }) {
   if (!python) return;
   const answer = await askPython(request);
   const chosen = answer.headers["Set-Cookie"]?.match(/^lang=(\w+)/);
-  if (chosen) showTexts(chosen[1]);
+  if (chosen) {
+    showTexts(chosen[1]);
+    linkManifest();
+  }
   if (!request.navigates || !answer.headers["Content-Disposition"]?.startsWith("attachment")) return port.postMessage(answer);
   port.postMessage({ status: 204, headers: {} }); // the page stays
   offerFile(answer, request.url);
@@ -91,6 +94,7 @@ async function start() {
   } catch (error) {
     return stop("not_downloaded", error.message);
   }
+  linkManifest(); // not sooner: a request would wake the old service worker, which a new version waits to see stop
   label.textContent = say("phone.starting");
   bar.removeAttribute("value");
   navigator.storage.persist?.();

@@ -6,10 +6,13 @@ const wanted = () => [localStorage.sheetreaderLanguage, ...navigator.languages.m
 export const language = () => wanted().find((each) => each in TEXTS) ?? "en";
 export const say = (key) => TEXTS[language()][key];
 
+export function linkManifest() {
+  document.querySelector("[rel=manifest]").href = `manifest-${language()}.json`;
+}
+
 export function showTexts(chosen) {
   if (chosen) localStorage.sheetreaderLanguage = chosen;
   document.documentElement.lang = language();
   document.title = say("web.name");
-  document.querySelector("[rel=manifest]").href = `manifest-${language()}.json`;
   for (const element of document.querySelectorAll("[data-text]")) element.textContent = say(element.dataset.text);
 }
